@@ -1,0 +1,20 @@
+"""Run the named suites, or all: `python -m benchmarks cooccur rules`. `suite:job` runs one job."""
+
+import compileall
+import sys
+from importlib import import_module
+
+from benchmarks.harness import DATA, ROOT, SHARED
+
+if not SHARED.is_dir():
+    sys.exit("The benchmarks need the data and peers in ../shared.")
+DATA.mkdir(exist_ok=True)
+# An installed package has its bytecode, as the peers do; a checkout may not.
+compileall.compile_dir(ROOT / "maritime_sql", quiet=1)
+suites = sorted(path.stem.removeprefix("bench_") for path in (ROOT / "benchmarks").glob("bench_*.py"))
+print("| Job | maritime-sql | Peer | Peer's time | Speed ratio |\n|---|---|---|---|---|")
+for asked in sys.argv[1:] or suites:
+    suite, _, only = asked.partition(":")
+    for name, job in import_module(f"benchmarks.bench_{suite}").JOBS.items():
+        if only in ("", name):
+            job()

@@ -1,0 +1,74 @@
+"""Times whole processes, taking turns so that both sides meet the same machine."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+PEERS = ROOT / "benchmarks" / "peers"
+DATA = ROOT / "benchmarks" / "data"
+"""Generated inputs and outputs; not in git."""
+
+Command = Sequence[object]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    peak_mb: float
+
+
+def ours(*arguments: object) -> Command:
+    return [Path(sys.executable).with_name("maritime-sql"), *arguments]
+
+
+def python(*arguments: object) -> Command:
+    return [sys.executable, *arguments]
+
+
+def timed(command: Command, stdin: Path | None = None) -> Timing:
+    with (stdin or Path(os.devnull)).open("rb") as source:
+        started_s = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), stdin=source, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(map(str, command))}")
+    return Timing(time.perf_counter() - started_s, usage.ru_maxrss / 1024)
+
+
+def side_by_side(*commands: Command, rounds: int = 3) -> list[Timing]:
+    """Each command's median time and highest peak memory."""
+    by_round = [[timed(command) for command in commands] for _ in range(rounds)]
+    return [
+        Timing(statistics.median(run.seconds for run in runs), max(run.peak_mb for run in runs))
+        for runs in zip(*by_round, strict=True)
+    ]
+
+
+def check_equal(job: str, our_result: object, peer_result: object) -> None:
+    if our_result != peer_result:
+        raise SystemExit(f"{job}: the results differ")
+
+
+def report(job: str, our: Timing, peer_name: str, peer: Timing) -> None:
+    """Print one row of the table in docs/benchmarks.md."""
+    print(
+        f"| {job} | {our.seconds:.2f} s, {our.peak_mb:,.0f} MB | {peer_name} "
+        f"| {peer.seconds:.2f} s, {peer.peak_mb:,.0f} MB | {peer.seconds / our.seconds:.2f}x |",
+        flush=True,
+    )
+
+
+def scaled_ais(fleets: int, weeks: int, seed: int = 0) -> Path:
+    """Synthetic AIS: time-shifted copies of the New York week, about 173,000 rows a fleet and week."""
+    path = DATA / f"ais_{fleets}x{weeks}_seed{seed}.parquet"
+    if not path.exists():
+        partial = path.with_suffix(".partial")
+        timed(python(SHARED / "peers" / "scale_ais.py", partial, fleets, weeks, seed))
+        partial.replace(path)
+    return path

@@ -1,0 +1,34 @@
+"""SQL-centric maritime analytics on DuckDB.
+
+Each public function takes paths, Arrow tables, data frames or DuckDB relations, with the options of its
+command as keywords, and returns a `Result` of relations.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from maritime_sql.catalog import COMMANDS
+from maritime_sql.errors import BudgetError, InputError, MaritimeError, OptionError, StepError, StorageError
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from maritime_sql.analyses.cooccur import cooccur as cooccur
+    from maritime_sql.analyses.rules import rules as rules
+    from maritime_sql.results.result import Result as Result
+
+# Imported on first use: DuckDB alone takes longer to import than `--help` may.
+_MODULES = {command.function: command.module for command in COMMANDS} | {"Result": "results.result"}
+
+__all__ = ["BudgetError", "InputError", "MaritimeError", "OptionError", "StepError", "StorageError"]
+__all__ += list(_MODULES)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

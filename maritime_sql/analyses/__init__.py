@@ -1,0 +1,1 @@
+"""One module or package an analysis. None imports another."""

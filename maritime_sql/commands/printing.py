@@ -1,0 +1,59 @@
+"""Prints a run's summary and top rows."""
+
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from maritime_sql.results.result import Result
+
+_NARROWEST_TEXT = 24
+_PIPED_WIDTH = 160
+
+
+def print_result(result: "Result", given: Mapping[str, Any]) -> None:
+    lines = [_printable(sentence) for sentence in result.summary]
+    for title, relation in result.previews():
+        if rows := relation.fetchall():
+            lines += ["", title, *table_lines(relation.columns, rows)]
+    places = [f"{given['out']}/{result.schema}/"] if "out" in given else []
+    places += [f"{given['db']} (schema {result.schema})"] if "db" in given else []
+    if places:
+        lines += ["", f"Wrote {', '.join(result)} to {' and '.join(places)}."]
+    else:
+        lines += ["", "Nothing was stored; --out DIR or --db FILE keeps the full tables."]
+    # With --show-sql, standard output is a script that can be piped into DuckDB.
+    print("\n".join(lines), file=sys.stderr if given.get("show_sql") else sys.stdout)
+
+
+def table_lines(names: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
+    """Aligned columns that fit the terminal; long text is cut short."""
+    texts = [[_printable(name) for name in names], *([_text(value) for value in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    excess = sum(widths) + 2 * len(widths) - shutil.get_terminal_size((_PIPED_WIDTH, 0)).columns
+    while excess > 0 and max(widths) > _NARROWEST_TEXT:
+        widths[widths.index(max(widths))] -= 1
+        excess -= 1
+    numeric = [any(type(row[at]) in (int, float) for row in rows) for at in range(len(names))]
+    texts.insert(1, ["-" * width for width in widths])
+    return ["  ".join(map(_fitted, line, widths, numeric)).rstrip() for line in texts]
+
+
+def _fitted(text: str, width: int, is_numeric: bool) -> str:
+    if len(text) > width:
+        return text[: width - 3] + "..."
+    return text.rjust(width) if is_numeric else text.ljust(width)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return "" if value is None else _printable(str(value))
+
+
+def _printable(text: str) -> str:
+    """Text from a file must not steer the terminal."""
+    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)

@@ -1,0 +1,132 @@
+"""The runner on DuckDB."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from maritime_sql.engine.runner import Runner, Values
+from maritime_sql.engine.steps import Step, identifier, literal
+from maritime_sql.errors import BudgetError, OptionError, StepError, StorageError
+from maritime_sql.options.run import RunOptions
+
+if TYPE_CHECKING:
+    import pyarrow
+
+_BATCH_ROWS = 250_000
+
+
+class DuckRunner(Runner):
+    """Steps are temporary objects of a connection that nothing else uses, so no caller's table is touched."""
+
+    def __init__(self, options: RunOptions) -> None:
+        self.connection = _connect(options)
+        self._kinds: dict[str, str] = {}
+        super().__init__(options, self.connection.query_progress)
+        self.execute("SET TimeZone = 'UTC'")
+        self.connection.execute(
+            "SET enable_progress_bar_print = false; SET python_enable_replacements = false;"
+            f"SET enable_progress_bar = {literal(options.progress)}"
+        )
+
+    def execute(self, statement: str) -> None:
+        """Run a statement that is not a query, and that `--show-sql` should include."""
+        self._show(statement)
+        try:
+            self.connection.execute(statement)
+        except duckdb.Error as error:
+            raise self._translate(error, Step("statement", statement)) from error
+
+    def register(self, name: str, rows: "pyarrow.Table") -> None:
+        self._claim(name, "ARROW")
+        self.connection.register(name, rows)
+
+    def columns(self, name: str) -> dict[str, str]:
+        relation = self.connection.sql(f"SELECT * FROM {name}")
+        return dict(zip(relation.columns, map(str, relation.types), strict=True))
+
+    def drop(self, *names: str) -> None:
+        for name in names:
+            kind = self._kinds.pop(name, None)
+            if kind == "ARROW":
+                self.connection.unregister(name)
+            elif kind:
+                self.execute(f"DROP {kind} IF EXISTS temp.{identifier(name)}")
+
+    def _claim(self, name: str, kind: str) -> None:
+        if self._kinds.get(name, kind) != kind:
+            self.drop(name)
+        self._kinds[name] = kind
+
+    def _create_table(self, step: Step, name: str, values: Values) -> int:
+        self._claim(name, "TABLE")
+        return self._changed(f"CREATE OR REPLACE TEMP TABLE {identifier(name)} AS\n{step.sql}", values)
+
+    def _create_view(self, step: Step, name: str, values: Values) -> None:
+        # A view can hold no parameter, but it can read a variable that one was bound to.
+        self._claim(name, "VIEW")
+        for parameter, value in values.items():
+            self.connection.execute(f"SET VARIABLE {identifier(f'{name}.{parameter}')} = ?", [value])
+        query = step.with_parameters_as(lambda parameter: f"getvariable({literal(f'{name}.{parameter}')})")
+        self.connection.execute(f"CREATE OR REPLACE TEMP VIEW {identifier(name)} AS\n{query}")
+
+    def _append(self, step: Step, name: str, values: Values) -> int:
+        return self._changed(f"INSERT INTO temp.{identifier(name)}\n{step.sql}", values)
+
+    def _changed(self, statement: str, values: Values) -> int:
+        return int(self.connection.execute(statement, values).fetchall()[0][0])
+
+    def _rows(self, step: Step, values: Values) -> list[tuple[Any, ...]]:
+        return self.connection.execute(step.sql, values).fetchall()
+
+    def _arrow(self, step: Step, values: Values) -> "pyarrow.Table":
+        return self.connection.execute(step.sql, values).to_arrow_table()
+
+    def _batches(self, step: Step, values: Values) -> "Iterator[pyarrow.RecordBatch]":
+        reader: pyarrow.RecordBatchReader = self.connection.execute(step.sql, values).to_arrow_reader(
+            _BATCH_ROWS
+        )
+        with reader:
+            yield from reader
+
+    def _plan(self, step: Step, values: Values) -> str:
+        return str(self.connection.execute(f"EXPLAIN {step.sql}", values).fetchall()[0][1])
+
+    def _translate(self, error: Exception, step: Step) -> BaseException:
+        if isinstance(error, duckdb.InterruptException):
+            return KeyboardInterrupt()
+        if not isinstance(error, duckdb.Error):
+            return error
+        cause = str(error).partition("\n")[0]
+        if "max_temp_directory_size" in str(error) or "No space left" in cause:
+            return StorageError(
+                f"The disk is full ({cause}). Free some space, or spill to another --temp-dir."
+            )
+        if isinstance(error, duckdb.OutOfMemoryException):
+            return BudgetError(
+                f"Step {step.name} ran out of memory. Raise --memory-limit, lower --threads, or take less input."
+            )
+        return StepError(step.name, step.sql, cause)
+
+
+def _connect(options: RunOptions) -> duckdb.DuckDBPyConnection:
+    if options.connection is not None:
+        if options.threads or options.memory_limit or options.temp_dir:
+            raise OptionError(
+                "threads, memory_limit and temp_dir are settings of the connection; set them there."
+            )
+        return options.connection.cursor()
+    spill_parent = Path(options.temp_dir or tempfile.gettempdir())
+    if not spill_parent.is_dir():
+        raise StorageError(f"--temp-dir: there is no folder {spill_parent}.")
+    settings: dict[str, Any] = {
+        # DuckDB makes this folder at the first spill, and removes it on closing.
+        "temp_directory": str(spill_parent / f"maritime-sql-spill-{os.getpid()}-{os.urandom(4).hex()}"),
+        "autoinstall_known_extensions": False,
+        "threads": options.threads,
+        "memory_limit": options.memory_limit,
+    }
+    return duckdb.connect(config={name: value for name, value in settings.items() if value is not None})

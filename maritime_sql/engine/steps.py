@@ -1,0 +1,72 @@
+"""Named SQL steps, and the quoting of names and values that generated SQL needs."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import date, datetime
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import maritime_sql_queries
+
+SQL_FOLDER = Path(maritime_sql_queries.__file__).parent
+
+# Quoted text and comments come first, so that a `$` inside them is not taken for a parameter.
+_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|\$([A-Za-z_]\w*)""")
+
+
+class Step(NamedTuple):
+    """A query with `$name` parameters. Its table is named after the last part of `name`."""
+
+    name: str
+    sql: str
+
+    @property
+    def table_name(self) -> str:
+        return self.name.rpartition("/")[2]
+
+    def used(self, values: Mapping[str, object]) -> dict[str, object]:
+        """The values that this step refers to; DuckDB refuses any other."""
+        return {name: values[name] for name in _TOKEN.findall(self.sql) if name}
+
+    def with_parameters_as(self, spell: Callable[[str], str]) -> str:
+        return _TOKEN.sub(lambda token: spell(token[1]) if token[1] else token[0], self.sql)
+
+
+@cache
+def load_step(name: str) -> Step:
+    """The step in `sql/<name>.sql`."""
+    return Step(name, (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8").rstrip())
+
+
+def identifier(name: str) -> str:
+    """
+    >>> print(identifier('Ship "name"; --'))
+    "Ship ""name\"\"; --"
+    """
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(value: object) -> str:
+    """A value as SQL, for the places where DuckDB binds none, and for `--show-sql`.
+
+    >>> print(literal(["O'Neil", None]), literal(0.28))
+    ['O''Neil', NULL] CAST('0.28' AS DOUBLE)
+    """
+    match value:
+        case None:
+            return "NULL"
+        case bool():
+            return str(value).upper()
+        case int():
+            return f"({value})" if value < 0 else str(value)
+        case float():
+            return f"CAST('{float(value)!r}' AS DOUBLE)"
+        case datetime():
+            return f"TIMESTAMP '{value}'"
+        case date():
+            return f"DATE '{value}'"
+        case list() | tuple():
+            return f"[{', '.join(map(literal, value))}]"
+        case _:
+            return "'" + str(value).replace("'", "''") + "'"

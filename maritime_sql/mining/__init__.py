@@ -1,0 +1,1 @@
+"""The rule engine that every analysis shares."""

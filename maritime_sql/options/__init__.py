@@ -1,0 +1,1 @@
+"""What each command accepts. These modules import nothing heavy, so that `--help` is instant."""

@@ -1,0 +1,19 @@
+"""Options for reading any input."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from maritime_sql.options.base import option
+from maritime_sql.options.run import RunOptions
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ReadingOptions(RunOptions):
+    column: Sequence[str] = option((), "Take FIELD from the column NAME. Can be repeated.", "FIELD=NAME")
+    encoding: str = option("utf-8", "The encoding of text files.", "NAME")
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TimedReadingOptions(ReadingOptions):
+    time_format: str | None = option(None, "How times are written, such as '%d/%m/%Y %H:%M'.", "FORMAT")
+    timezone: str = option("UTC", "The zone of times that name none.", "ZONE")

@@ -1,0 +1,80 @@
+"""What an analysis hands over, and what its caller gets."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from duckdb import DuckDBPyRelation
+
+from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.steps import Step, load_step
+
+
+class Preview(NamedTuple):
+    """A few rows for the printout: a step without parameters, ordered and limited."""
+
+    title: str
+    step: Step | str
+
+
+@dataclass
+class Findings:
+    schema: str
+    tables: dict[str, str | None]
+    """Each table that the command owns, and the runner's name for it. None removes an earlier run's."""
+    summary: list[str]
+    """Sentences for the user."""
+    previews: Sequence[Preview] = ()
+    appended: Sequence[str] = ()
+    """The tables whose rows are added to the stored ones, where the others replace them."""
+    chosen: dict[str, Any] = field(default_factory=dict)
+    """Settings that the run took from the data, for the run record."""
+
+
+class Result(Mapping[str, DuckDBPyRelation]):
+    """The tables of a run as DuckDB relations, by key or as attributes: `result.itemsets.df()`.
+
+    They live until `close`, the end of a `with` block, or the end of the last reference to any of them.
+    """
+
+    def __init__(self, runner: DuckRunner, findings: Findings, run_id: str) -> None:
+        self._runner = runner
+        self._tables = {table: name for table, name in findings.tables.items() if name}
+        self._previews = findings.previews
+        self.schema = findings.schema
+        self.summary = findings.summary
+        self.run_id = run_id
+
+    def __getitem__(self, table: str) -> DuckDBPyRelation:
+        relation = self._runner.connection.sql(f"SELECT * FROM {self._tables[table]}")
+        callers = self._runner.options.connection
+        # The caller's connection cannot see the run's temporary tables.
+        return relation if callers is None else callers.from_arrow(relation.to_arrow_table())
+
+    def __getattr__(self, table: str) -> DuckDBPyRelation:
+        if table.startswith("_") or table not in self._tables:
+            raise AttributeError(f"The result has no table {table!r}.")
+        return self[table]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.summary, f"Tables: {', '.join(self)}"])
+
+    def previews(self) -> Iterator[tuple[str, DuckDBPyRelation]]:
+        """The top rows that the command line prints, each with its title."""
+        for title, step in self._previews:
+            yield title, self._runner.connection.sql((load_step(step) if isinstance(step, str) else step).sql)
+
+    def close(self) -> None:
+        self._runner.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""Cleaning, ports, trips, resampling and close pairs."""
