@@ -10,7 +10,7 @@ class Command(NamedTuple):
     options: str
     """Its options class, as `module.Class` below `maritime_sql.options`."""
     purpose: str
-    argument: str | None = "[FILE]..."
+    argument: str | None = "FILE"
     handler: str | None = None
     """A module below `maritime_sql.commands` whose `run` replaces the usual call and printout."""
 

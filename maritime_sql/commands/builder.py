@@ -39,7 +39,7 @@ def build_command(command: Command) -> Any:
     parameters = [_parameter_for(declared) for declared in _own_options_first(options)]
     parameters.append(_parameter("quiet", bool, typer.Option("--quiet", help="Print nothing but errors.")))
     if command.argument:
-        kind = list[str] if command.argument.endswith("...") else str
+        kind = list[str] if command.argument == "FILE" else str
         parameters.insert(0, _parameter("source", kind, typer.Argument(metavar=command.argument)))
     call.__annotations__ = {each.name: each.annotation for each in parameters}
     vars(call)["__signature__"] = inspect.Signature(parameters)

@@ -51,6 +51,7 @@ def staged_folder(runner: DuckRunner, findings: Findings, folder: Path, run_id: 
 def _write(runner: DuckRunner, name: str, earlier: Path | None, path: Path, run_id: str) -> None:
     rows = f"SELECT * FROM {name}"
     if earlier and earlier.exists():
-        rows = f"SELECT * FROM read_parquet({literal(earlier)}, hive_partitioning = false) UNION ALL BY NAME {rows}"
+        stored = f"read_parquet({literal(earlier)}, hive_partitioning = false)"
+        rows = f"SELECT * FROM {stored} UNION ALL BY NAME {rows}"
     metadata = f"{{run_id: {literal(run_id)}, format_version: '{FORMAT_VERSION}'}}"
     runner.execute(f"COPY ({rows}) TO {literal(path.absolute())} (FORMAT parquet, KV_METADATA {metadata})")
