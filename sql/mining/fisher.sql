@@ -1,0 +1,66 @@
+-- One row for each distinct table of counts, with the log of Fisher's one-sided exact p-value: the chance
+-- of so many joint transactions or more if the two sides were independent.
+WITH tables AS (
+    SELECT DISTINCT
+        count,
+        antecedent_count,
+        consequent_count
+    FROM counted_rules
+),
+
+-- The tail that points away from the mean is summed, because its terms only shrink. Swapping the columns
+-- of the table turns the lower tail into an upper one.
+sided AS (
+    SELECT
+        *,
+        count * $transactions > antecedent_count * consequent_count AS is_above,
+        CAST($transactions - antecedent_count - consequent_count + count AS DOUBLE) AS neither
+    FROM tables
+),
+
+cells AS (
+    SELECT
+        *,
+        CAST(CASE WHEN is_above THEN count ELSE antecedent_count - count + 1 END AS DOUBLE) AS a,
+        CAST(CASE WHEN is_above THEN antecedent_count - count ELSE count - 1 END AS DOUBLE) AS b,
+        CAST(CASE WHEN is_above THEN consequent_count - count ELSE neither - 1 END AS DOUBLE) AS c,
+        CAST(CASE WHEN is_above THEN neither ELSE consequent_count - count + 1 END AS DOUBLE) AS d
+    FROM sided
+),
+
+-- Terms fall below 1e-13 of the first after 30 / -ln(first ratio) steps, or after 8 standard deviations.
+lengths AS (
+    SELECT
+        *,
+        CAST(floor(least(
+            b,
+            c,
+            1 + 30 / greatest(ln((a + 1) * (d + 1) / greatest(b * c, 1)), 1e-9),
+            16 + 8 / sqrt(1 / (a + 1) + 1 / (b + 1) + 1 / (c + 1) + 1 / (d + 1))
+        )) AS INTEGER) AS terms
+    FROM cells
+    WHERE b >= 0 AND c >= 0
+),
+
+tails AS (
+    SELECT
+        count,
+        antecedent_count,
+        consequent_count,
+        is_above,
+        lgamma(a + b + 1) + lgamma(c + d + 1) + lgamma(a + c + 1) + lgamma(b + d + 1)
+        - lgamma(a + 1) - lgamma(b + 1) - lgamma(c + 1) - lgamma(d + 1) - lgamma(a + b + c + d + 1)
+        + ln(list_reduce(
+            list_transform(range(-terms, 0), lambda j: (b + j + 1) * (c + j + 1) / (a - j) / (d - j)),
+            lambda later_terms, ratio: 1 + ratio * later_terms,
+            CAST(1 AS DOUBLE)
+        )) AS log_tail
+    FROM lengths
+)
+
+SELECT
+    count,
+    antecedent_count,
+    consequent_count,
+    CASE WHEN is_above THEN least(log_tail, 0) ELSE ln(1 - exp(log_tail)) END AS log_p
+FROM tails
