@@ -1,0 +1,38 @@
+"""A run on all the input at once."""
+
+from dataclasses import replace
+
+from maritime_sql.analyses.clusters.aligning import align_trips, take_as_aligned
+from maritime_sql.analyses.clusters.measures import measure_groups
+from maritime_sql.analyses.clusters.search import Search
+from maritime_sql.analyses.clusters.tables import findings
+from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.options.clusters import ClustersOptions
+from maritime_sql.results.result import Findings
+from maritime_sql.tracks.cleaning import prepare_positions
+from maritime_sql.tracks.close_pairs import place_ships
+from maritime_sql.tracks.ports import list_ports, prepare_ports
+from maritime_sql.tracks.trips import split_trips
+
+
+def run_batch(runner: DuckRunner, source: object, options: ClustersOptions) -> Findings:
+    listed = list_ports(runner, options)
+    reading = replace(options, clean=False) if options.aligned else options
+    prepared = prepare_positions(runner, source, reading, need_speed=options.finds_anchorages)
+    on_ports = prepare_ports(runner, options, listed)
+    if options.aligned:
+        take_as_aligned(runner, options)
+        runner.table("clusters/no_trips", "known_trips")
+    else:
+        split_trips(runner, options)
+        runner.drop("hops")
+        align_trips(runner, options)
+        runner.view("clusters/known_trips")
+    place_ships(runner)
+    runner.drop("fixes")
+    search = Search(runner, options)
+    found = search.all_groups()
+    runner.alias("placed", "trail")
+    measure_groups(runner, options, found)
+    runner.drop("placed", "odometers")
+    return findings(runner, options, [*prepared.summary, on_ports], search.extent.places)

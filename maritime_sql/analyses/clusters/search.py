@@ -1,0 +1,144 @@
+"""Feeds the tracker one shard of time after another, so that Python never holds more than two shards' links."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import numpy as np
+import pyarrow
+
+from maritime_sql.analyses.clusters.tracker.joining import ShardJoiner
+from maritime_sql.analyses.clusters.tracker.shard import track_shard
+from maritime_sql.analyses.clusters.tracker.terms import Thresholds, TooManyError
+from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.steps import Step, literal, load_step
+from maritime_sql.errors import BudgetError
+from maritime_sql.options.clusters import ClustersOptions
+from maritime_sql.tracks.close_pairs import extent_of_places, view_close_pairs
+from maritime_sql.tracks.sphere import chord_m, spherical
+from maritime_sql.units import duration_s
+
+FIRST_SHARD_PLACES = 100_000
+"""Shards start small, so that a crowd is refused early, and double."""
+SHARD_PLACES = 1_000_000
+_SHARD_LINKS = 1_000_000
+_SORTED_ABOVE_PLACES = 12_000_000
+_SPANS_COUNTED = 4096
+
+Span = tuple[int, int]
+
+
+def thresholds_of(options: ClustersOptions) -> Thresholds:
+    least_s = min(duration_s(options.min_duration), *options.swept_durations_s)
+    min_size = min(options.min_size, *options.swept_sizes)
+    min_steps = -(-least_s // options.step_s)
+    return Thresholds(options.kinds, min_size, min_steps, options.max_crowd, options.max_results)
+
+
+class Search:
+    """Finds the groups among `placed` at each distance, and makes `odometers` meanwhile."""
+
+    def __init__(self, runner: Runner, options: ClustersOptions, live: pyarrow.Table | None = None) -> None:
+        """`live` are the groups that an earlier run left at the end of its last shard."""
+        self._runner, self._options = runner, options
+        self._thresholds = thresholds_of(options)
+        self._joiners = [ShardJoiner(self._thresholds, live) for _ in options.distances_m]
+        self._room = options.max_results
+        self._has_odometers = False
+        self.extent = extent_of_places(runner)
+        if self.extent.places > _SORTED_ABOVE_PLACES:  # Else every shard would read the whole table.
+            runner.table(Step("clusters/placed", "SELECT * FROM placed ORDER BY step"))
+
+    def all_groups(self) -> pyarrow.Table:
+        return pyarrow.concat_tables(
+            [self.ended_in(self.extent.first_step, self.extent.last_step), self.live()]
+        )
+
+    def live(self) -> pyarrow.Table:
+        """The groups that reach the last step searched."""
+        return pyarrow.concat_tables(
+            _at_level(joiner.live, level) for level, joiner in enumerate(self._joiners)
+        )
+
+    def ended_in(self, first_step: int, last_step: int) -> pyarrow.Table:
+        """Search these steps, which overlap any before by `min_steps`. Return the groups that end before the last."""
+        ended = []
+        # The engine pairs the next shard's ships while Python tracks this one's.
+        with ThreadPoolExecutor(1) as engine, self._explained(engine):
+            shards = self._shards(first_step, last_step)
+            coming = engine.submit(next, shards, None)
+            while shard := coming.result():
+                coming = engine.submit(next, shards, None)
+                span, links = shard
+                for level, joiner in enumerate(self._joiners):
+                    own = (
+                        links if len(self._joiners) == 1 else links.filter(links["level"].to_numpy() <= level)
+                    )
+                    groups = track_shard(
+                        own, self._thresholds._replace(max_groups=self._room + len(joiner.live))
+                    )
+                    ended.append(_at_level(joiner.add(groups, *span), level))
+                    self._room -= len(ended[-1])
+        return pyarrow.concat_tables(ended)
+
+    def _shards(self, first_step: int, last_step: int) -> Iterator[tuple[Span, pyarrow.Table]]:
+        overlap = self._thresholds.min_steps
+        spans = self._runner.rows(
+            "clusters/places_in_time",
+            first_step=first_step,
+            last_step=last_step,
+            span_steps=(last_step - first_step) // _SPANS_COUNTED + 1,
+        )
+        wanted, held = FIRST_SHARD_PLACES, 0
+        for step, places in spans[:-1]:
+            held += places
+            if held >= wanted and step - first_step > 3 * overlap:
+                links = self._links(first_step, step)
+                yield (first_step, step), links
+                wanted = min(2 * held, SHARD_PLACES, held * _SHARD_LINKS // (len(links) + 1))
+                first_step, held = step - overlap, 0
+        yield (first_step, last_step), self._links(first_step, last_step)
+        if not self._has_odometers:
+            self._has_odometers = True
+            self._runner.table(spherical("clusters/odometers"))
+
+    def _links(self, first_step: int, last_step: int) -> pyarrow.Table:
+        *shorter, longest = self._options.distances_m
+        view_close_pairs(
+            self._runner, longest, self.extent._replace(first_step=first_step, last_step=last_step)
+        )
+        passed = (
+            f"CAST(apart_m2 >= {literal(chord_m(distance_m) ** 2)} AS INTEGER)" for distance_m in shorter
+        )
+        links = load_step("clusters/links")
+        sql = links.sql.replace("level_of_apart_m2", " + ".join(passed) or "0")
+        return self._runner.arrow(Step(links.name, sql), first_step=first_step)
+
+    @contextmanager
+    def _explained(self, engine: ThreadPoolExecutor) -> Iterator[None]:
+        try:
+            yield
+        except TooManyError as error:
+            engine.shutdown()
+            raise BudgetError(self._refusal(error)) from None
+
+    def _refusal(self, error: TooManyError) -> str:
+        options = self._options
+        lon, lat, time = self._runner.row(
+            spherical("clusters/crowd_place"), ship_no=error.ship, step=error.step, step_s=options.step_s
+        )
+        place = f"{abs(lat):.3f} {'NS'[lat < 0]}, {abs(lon):.3f} {'EW'[lon < 0]} at {time} UTC"
+        if error.limit == "max_crowd":
+            return (
+                f"The cliques explode in the crowd near {place}: one ship is in over {options.max_crowd:,} "
+                "flocks at once. Use --kind connected, a shorter --distance or a longer --min-duration, leave "
+                "the place out with --bbox or --ports, or raise --max-crowd."
+            )
+        return (
+            f"There are over {options.max_results:,} groups; the last was near {place}. Use a shorter "
+            "--distance, a longer --min-duration or a larger --min-size, or raise --max-results."
+        )
+
+
+def _at_level(groups: pyarrow.Table, level: int) -> pyarrow.Table:
+    return groups.append_column("level", pyarrow.array(np.full(len(groups), level, np.int32)))

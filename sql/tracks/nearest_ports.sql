@@ -1,0 +1,68 @@
+-- A place with its nearest port. Places are first put in cubes of 10 km, and a port can be the nearest only
+-- if it is within a cube's diagonal of being the nearest to the cube's centre.
+WITH points AS (
+    SELECT
+        place_no,
+        earth_x(lon, lat) AS x,
+        earth_y(lon, lat) AS y,
+        earth_z(lat) AS z
+    FROM places
+),
+
+cubed AS MATERIALIZED (
+    SELECT
+        *,
+        floor(x / 1e4) * 1e4 + 5e3 AS cube_x,
+        floor(y / 1e4) * 1e4 + 5e3 AS cube_y,
+        floor(z / 1e4) * 1e4 + 5e3 AS cube_z
+    FROM points
+),
+
+cubes AS MATERIALIZED (
+    SELECT DISTINCT
+        cube_x AS x,
+        cube_y AS y,
+        cube_z AS z
+    FROM cubed
+),
+
+reaches AS (
+    SELECT
+        cubes.x,
+        cubes.y,
+        cubes.z,
+        square(sqrt(min(chord_m2(cubes, ports))) + 17321) AS reach_m2
+    FROM cubes
+    CROSS JOIN ports
+    GROUP BY cubes.x, cubes.y, cubes.z
+),
+
+contenders AS MATERIALIZED (
+    SELECT
+        reaches.x AS cube_x,
+        reaches.y AS cube_y,
+        reaches.z AS cube_z,
+        ports.*
+    FROM reaches
+    INNER JOIN ports ON chord_m2(reaches, ports) <= reaches.reach_m2
+),
+
+nearest AS (
+    SELECT
+        cubed.place_no,
+        min(contenders.port_no + 16777216 * CAST(floor(1000 * sqrt(chord_m2(cubed, contenders))) AS BIGINT))
+            AS nearest_key
+    FROM cubed
+    INNER JOIN contenders
+        ON
+            cubed.cube_x = contenders.cube_x AND cubed.cube_y = contenders.cube_y
+            AND cubed.cube_z = contenders.cube_z
+    GROUP BY cubed.place_no
+)
+
+SELECT
+    nearest.place_no,
+    ports.port,
+    round(arc_m(square((nearest.nearest_key // 16777216) / 1e3))) AS port_distance_m
+FROM nearest
+INNER JOIN ports ON nearest.nearest_key % 16777216 = ports.port_no

@@ -1,0 +1,5 @@
+-- A track's key and id.
+SELECT
+    track AS ship,
+    vessel_id
+FROM track_keys

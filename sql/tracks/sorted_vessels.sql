@@ -1,0 +1,3 @@
+-- A track with its details, in the order of ids.
+SELECT * FROM vessels
+ORDER BY vessel_id

@@ -1,0 +1,7 @@
+-- No port at all.
+SELECT
+    '' AS port,
+    '' AS country,
+    0e0 AS lon,
+    0e0 AS lat
+LIMIT 0

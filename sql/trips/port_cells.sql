@@ -1,0 +1,59 @@
+-- A cell of a grid of degrees, with the ports that may be the nearest one in reach of a point in it.
+WITH spans AS (
+    SELECT
+        *,
+        CASE
+            WHEN abs(lat) + $reach_deg >= 90 THEN 180
+            ELSE least(180, $reach_deg / cos(radians(abs(lat) + $reach_deg)))
+        END AS reach_lon
+    FROM ports
+    WHERE $reach_deg > 0
+),
+
+cell_rows AS (
+    SELECT
+        *,
+        unnest(range(
+            floor_div(lat + 90 - $reach_deg, $cell_deg), floor_div(lat + 90 + $reach_deg, $cell_deg) + 1
+        )) AS cell_row
+    FROM spans
+),
+
+cells AS (
+    SELECT
+        *,
+        unnest(range(
+            floor_div(lon + 180 - reach_lon, $cell_deg), floor_div(lon + 180 + reach_lon, $cell_deg) + 1
+        )) AS cell_column
+    FROM cell_rows
+),
+
+measured AS (
+    SELECT
+        port_no,
+        x,
+        y,
+        z,
+        cell_row * $cell_columns + (cell_column + $cell_columns) % $cell_columns AS cell,
+        great_circle_m(
+            lon, lat, ((cell_column + 0.5e0) * $cell_deg - 180), ((cell_row + 0.5e0) * $cell_deg - 90)
+        ) AS centre_m
+    FROM cells
+),
+
+contenders AS (
+    SELECT
+        cell,
+        port_no,
+        x,
+        y,
+        z
+    FROM measured
+    QUALIFY centre_m <= min(centre_m) OVER (PARTITION BY cell) + $cell_diagonal_m
+)
+
+SELECT
+    cell,
+    list({ 'port_no': port_no, 'x': x, 'y': y, 'z': z }) AS nearby
+FROM contenders
+GROUP BY cell
