@@ -13,8 +13,11 @@ from maritime_sql.errors import BudgetError, InputError, MaritimeError, OptionEr
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from maritime_sql.analyses.clusters import clusters as clusters
     from maritime_sql.analyses.cooccur import cooccur as cooccur
+    from maritime_sql.analyses.encounters import encounters as encounters
     from maritime_sql.analyses.rules import rules as rules
+    from maritime_sql.analyses.trips import trips as trips
     from maritime_sql.results.result import Result as Result
 
 # Imported on first use: DuckDB alone takes longer to import than `--help` may.
