@@ -37,7 +37,9 @@ COMMANDS = (
     Command("load ports", "analyses.load_ports", "trips.LoadPortsOptions", "Load your own list of ports."),
     Command("trips", "analyses.trips", "trips.TripsOptions", "Clean AIS, split it into trips, resample."),
     Command("cooccur", "analyses.cooccur", "cooccur.CooccurOptions", "Ships that keep appearing together."),
-    Command("clusters", "analyses.clusters", "clusters.ClustersOptions", "Flocks and convoys."),
+    Command(
+        "clusters", "analyses.clusters", "clusters.ClustersOptions", "Flocks and convoys.", handler="follow"
+    ),
     Command(
         "encounters", "analyses.encounters", "encounters.EncountersOptions", "Slow two-ship meetings at sea."
     ),
