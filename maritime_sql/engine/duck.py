@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +40,15 @@ class DuckRunner(Runner):
             self.connection.execute(statement)
         except duckdb.Error as error:
             raise self._translate(error, Step("statement", statement)) from error
+
+    @contextmanager
+    def small_tables_in_parallel(self) -> Iterator[None]:
+        # DuckDB gives each thread 122,880 rows at a time. This pragma, of this connection alone, makes it 2,048.
+        self.connection.execute("PRAGMA verify_parallelism")
+        try:
+            yield
+        finally:
+            self.connection.execute("PRAGMA disable_verify_parallelism")
 
     def register(self, name: str, rows: "pyarrow.Table") -> None:
         self._claim(name, "ARROW")
@@ -83,13 +93,10 @@ class DuckRunner(Runner):
         return self.connection.execute(step.sql, values).fetchall()
 
     def _arrow(self, step: Step, values: Values) -> "pyarrow.Table":
-        return self.connection.execute(step.sql, values).to_arrow_table()
+        return self.connection.sql(step.sql, params=values).to_arrow_table()
 
     def _batches(self, step: Step, values: Values) -> "Iterator[pyarrow.RecordBatch]":
-        reader: pyarrow.RecordBatchReader = self.connection.execute(step.sql, values).to_arrow_reader(
-            _BATCH_ROWS
-        )
-        with reader:
+        with self.connection.sql(step.sql, params=values).to_arrow_reader(_BATCH_ROWS) as reader:
             yield from reader
 
     def _plan(self, step: Step, values: Values) -> str:

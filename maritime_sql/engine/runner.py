@@ -76,6 +76,11 @@ class Runner(ABC):
         with self._running(step, values) as used:
             yield from self._batches(step, used)
 
+    @contextmanager
+    def small_tables_in_parallel(self) -> Iterator[None]:
+        """For steps that do much work on few rows."""
+        yield
+
     @abstractmethod
     def register(self, name: str, rows: "pyarrow.Table") -> None:
         """Give rows that Python made a table name."""

@@ -1,14 +1,12 @@
 """Apriori with a fixed denominator: each level is a self-join of the bitmaps of the level before."""
 
 import math
-import os
 
 from maritime_sql.mining.tree import UNLIMITED, Level, Tree
 
 _WIDEST_WORDS = 16
 _BATCH_CANDIDATES = 4_000_000
 """Bounds the memory of one join, and how far a level can overshoot the budget."""
-_PARALLEL_WORDS = 1_000_000
 
 
 def search(tree: Tree, min_count: int, transactions: int, items: int, max_size: int) -> None:
@@ -20,7 +18,7 @@ def search(tree: Tree, min_count: int, transactions: int, items: int, max_size: 
     tree.check_budget(runner.table("mining/frequent_pairs", "counted", min_count=min_count))
     (pair_words,) = runner.row("mining/pair_width")
     tree.levels.append(Level(math.comb(frequent, 2), tree.grow(), transactions))
-    width = int(os.environ.get("W", 0)) or min(math.ceil(pair_words), _WIDEST_WORDS)
+    width = min(math.ceil(pair_words), _WIDEST_WORDS)
     while tree.size < max_size and runner.table("mining/families"):
         from maritime_sql.mining import level_sql
 
@@ -28,8 +26,7 @@ def search(tree: Tree, min_count: int, transactions: int, items: int, max_size: 
         if tree.max_surplus in (None, UNLIMITED):
             _refuse_certain_explosion(tree, most_children, min_count, max_size)
         runner.table((level_sql.packed_pairs if tree.size == 2 else level_sql.next_bitmaps)(width), "bitmaps")
-        branches = 2 if candidates * pair_words > _PARALLEL_WORDS else 1
-        joined = level_sql.joined_level(width, branches)
+        joined = level_sql.joined_level(width)
         batches = math.ceil(candidates / _BATCH_CANDIDATES)
         found = 0
         for batch in range(batches):

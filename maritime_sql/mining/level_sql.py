@@ -5,7 +5,7 @@ for one join and one aggregation with many words; narrow rows skip more empty on
 """
 
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import cache, reduce
 
 from sqlglot import exp
 
@@ -30,20 +30,30 @@ def packed_pairs(width: int) -> Step:
     return _step("packed_pairs", "One row a chunk of the bitmap of a frequent pair.", query)
 
 
-def joined_level(width: int, branches: int) -> Step:
-    """Count the unions of two children of one parent, for the parents in batch `$batch` of `$batches`.
-
-    DuckDB scans a small table on one thread, so the batch is cut into branches that run side by side.
-    """
-    query = reduce(
-        lambda left, right: exp.union(left, right, distinct=False, copy=False),
-        [_joined_branch(width, branch, branches) for branch in range(branches)],
+@cache
+def joined_level(width: int) -> Step:
+    """Count the unions of two children of one parent, for the parents in batch `$batch` of `$batches`."""
+    # bit_count gives a TINYINT, which two full words would overflow.
+    counts = [exp.cast(_call("bit_count", overlap), "SMALLINT", copy=False) for overlap in _overlaps(width)]
+    support = exp.Sum(this=_folded(exp.Add, counts))
+    siblings = _equal("a.parent", "b.parent", "a.chunk", "b.chunk").and_(
+        _column("a.code") < _column("b.code")
     )
-    return _step(
-        "joined_level", "One row a frequent union of two sets that share all but their last item.", query
+    exclusion = _equal("a.code", "excluded.low_code", "b.code", "excluded.high_code")
+    keys = [_column("a.node").as_("parent"), _column("b.node").as_("sibling"), _column("b.code")]
+    query = (
+        exp.select(*keys, exp.cast(support, "BIGINT").as_("count"), copy=False)
+        .from_(_table("bitmaps", "a"), copy=False)
+        .join(_table("bitmaps", "b"), on=siblings, copy=False)
+        .join("excluded", on=exclusion, join_type="anti", copy=False)
+        .where((_column("a.parent") % _parameter("batches")).eq(_parameter("batch")), copy=False)
+        .group_by(*map(_column, ("a.node", "b.node", "b.code")), copy=False)
+        .having(support >= _parameter("min_count"), copy=False)
     )
+    return _step("joined_level", "One row a frequent union of two sets with one parent.", query)
 
 
+@cache
 def next_bitmaps(width: int) -> Step:
     """The bitmaps of the new level: each set's is the overlap of the two that it was joined from."""
     query = (
@@ -55,31 +65,6 @@ def next_bitmaps(width: int) -> Step:
         .where(exp.paren(_folded(exp.BitwiseOr, _overlaps(width))).neq(0), copy=False)
     )
     return _step("next_bitmaps", "One row a chunk, with a bit set, of the bitmap of a set to extend.", query)
-
-
-def _joined_branch(width: int, branch: int, branches: int) -> exp.Query:
-    # bit_count gives a TINYINT, which two full words would overflow.
-    counts = [exp.cast(_call("bit_count", overlap), "SMALLINT", copy=False) for overlap in _overlaps(width)]
-    support = exp.Sum(this=_folded(exp.Add, counts))
-    part = _column("a.parent") % exp.paren(_parameter("batches") * branches)
-    siblings = exp.and_(
-        _equal("a.parent", "b.parent", "a.chunk", "b.chunk"), _column("a.code") < _column("b.code")
-    )
-    keys = [_column("a.node").as_("parent"), _column("b.node").as_("sibling"), _column("b.code")]
-    return (
-        exp.select(*keys, exp.cast(support, "BIGINT").as_("count"), copy=False)
-        .from_(_table("bitmaps", "a"), copy=False)
-        .join(_table("bitmaps", "b"), on=siblings, copy=False)
-        .join(
-            "excluded",
-            on=_equal("a.code", "excluded.low_code", "b.code", "excluded.high_code"),
-            join_type="anti",
-            copy=False,
-        )
-        .where(part.eq(_parameter("batch") * branches + branch), copy=False)
-        .group_by(*map(_column, ("a.node", "b.node", "b.code")), copy=False)
-        .having(support >= _parameter("min_count"), copy=False)
-    )
 
 
 def _overlaps(width: int) -> list[exp.Expr]:

@@ -83,7 +83,8 @@ def mine(
     max_size = options.max_size or UNLIMITED
     if options.denominator == "fixed":
         # Whether a set is closed shows one level above it.
-        apriori.search(tree, min_count, transactions, items, max_size + (options.itemsets != "all"))
+        with runner.small_tables_in_parallel():
+            apriori.search(tree, min_count, transactions, items, max_size + (options.itemsets != "all"))
         runner.alias("sets", "eligible_before")
     else:
         set_confidence = exact(options.min_confidence or 0) if confident_sets else None

@@ -35,7 +35,6 @@ class Tree:
     def plant(self) -> int:
         """Start from the table `items`, and return their number."""
         self.held = self._last_node = self.runner.table("mining/single_sets", "sets")
-        self.runner.table("mining/single_sets", "level")
         if self.max_surplus is not None:
             self.runner.table("mining/single_links", "links")
         self.size = 1
@@ -46,15 +45,14 @@ class Tree:
         """Make the table `counted` the next level, and return how many of its sets are kept."""
         runner = self.runner
         self.size += 1
-        kept = runner.table("mining/numbered_level", "level", last_node=self._last_node)
+        values = {"size": self.size, "max_surplus": self.max_surplus or UNLIMITED}
+        kept = runner.table("mining/numbered_level", "level", last_node=self._last_node, **values)
         self._last_node += kept
-        if self.max_surplus is None:
-            runner.append("mining/unlinked_sets", "sets")
-        else:
-            runner.table("mining/new_links", size=self.size)
-            kept = runner.table("mining/lean_level", "level", size=self.size, max_surplus=self.max_surplus)
-            runner.append("mining/linked_sets", "sets")
+        if self.max_surplus is not None:
+            runner.table("mining/new_links", **values)
+            kept = runner.table("mining/lean_level", "level", **values)
             runner.append("mining/kept_links", "links")
+        runner.append("mining/level_sets", "sets", **values)
         self.held += kept
         self.check_budget(0)
         return kept

@@ -3,20 +3,11 @@
 WITH subsets AS (
     SELECT
         node,
-        min(count) AS lowest_count,
-        min(surplus) AS lowest_surplus
+        min(surplus) AS lowest_surplus,
+        min(CASE WHEN is_as_frequent THEN generator END) AS generator
     FROM new_links
     GROUP BY node
     HAVING count(*) = $size
-),
-
-equals AS (
-    SELECT
-        level.node,
-        min(new_links.generator) AS generator
-    FROM level
-    INNER JOIN new_links ON level.node = new_links.node AND level.count = new_links.count
-    GROUP BY level.node
 )
 
 SELECT
@@ -26,10 +17,8 @@ SELECT
     level.sibling,
     level.code,
     level.count,
-    level.codes,
-    CASE WHEN level.count < subsets.lowest_count THEN 0 ELSE subsets.lowest_surplus + 1 END AS surplus,
-    coalesce(equals.generator, level.node) AS generator
+    CASE WHEN subsets.generator IS NULL THEN 0 ELSE subsets.lowest_surplus + 1 END AS surplus,
+    coalesce(subsets.generator, level.node) AS generator
 FROM level
 INNER JOIN subsets ON level.node = subsets.node
-LEFT JOIN equals ON level.node = equals.node
-WHERE level.count < subsets.lowest_count OR subsets.lowest_surplus < $max_surplus
+WHERE subsets.generator IS NULL OR subsets.lowest_surplus < $max_surplus

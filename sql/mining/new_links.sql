@@ -1,19 +1,9 @@
--- One row for each set of this level and each subset of it that has one item less and was kept.
-WITH smaller AS (
-    SELECT
-        node,
-        parent,
-        code,
-        count,
-        surplus,
-        generator
-    FROM sets
-    WHERE size = $size - 1
-),
-
-wanted AS (
+-- One row for each set of this level and each subset of it that has one item less and was kept. Such a
+-- subset is the set's parent, or the child of one of the parent's own subsets.
+WITH wanted AS (
     SELECT
         level.node,
+        level.count,
         links.removed,
         links.subset AS subset_parent,
         level.code AS subset_code
@@ -25,19 +15,21 @@ wanted AS (
 SELECT
     wanted.node,
     wanted.removed,
-    smaller.node AS subset,
-    smaller.count,
-    smaller.surplus,
-    smaller.generator
+    sets.node AS subset,
+    sets.count = wanted.count AS is_as_frequent,
+    sets.surplus,
+    sets.generator
 FROM wanted
-INNER JOIN smaller ON wanted.subset_parent = smaller.parent AND wanted.subset_code = smaller.code
+INNER JOIN sets ON wanted.subset_parent = sets.parent AND wanted.subset_code = sets.code
+WHERE sets.size = $size - 1
 UNION ALL
 SELECT
     level.node,
     level.code AS removed,
-    smaller.node AS subset,
-    smaller.count,
-    smaller.surplus,
-    smaller.generator
+    sets.node AS subset,
+    sets.count = level.count AS is_as_frequent,
+    sets.surplus,
+    sets.generator
 FROM level
-INNER JOIN smaller ON level.parent = smaller.node
+INNER JOIN sets ON level.parent = sets.node
+WHERE sets.size = $size - 1

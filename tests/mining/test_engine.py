@@ -119,7 +119,6 @@ def test_shrinking_denominators_equal_brute_force(seed):
 
 def test_long_bitmaps_in_batches_equal_brute_force(monkeypatch):
     monkeypatch.setattr(apriori, "_BATCH_CANDIDATES", 7)
-    monkeypatch.setattr(apriori, "_PARALLEL_WORDS", 0)
     chance = random.Random(5)
     baskets = [frozenset(item for item in "abcdefg" if chance.random() < 0.6) for _ in range(4000)]
     assert sets_of(mined(baskets, min_count=200, rules=False)) == brute_force.frequent_sets(baskets, 200)
