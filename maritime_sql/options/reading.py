@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from maritime_sql.options.base import option
+from maritime_sql.options.base import option, within
 from maritime_sql.options.run import RunOptions
 
 
@@ -11,6 +11,12 @@ from maritime_sql.options.run import RunOptions
 class ReadingOptions(RunOptions):
     column: Sequence[str] = option((), "Take FIELD from the column NAME. Can be repeated.", "FIELD=NAME")
     encoding: str = option("utf-8", "The encoding of text files.", "NAME")
+    sheet: str | None = option(
+        None, "The sheet of a workbook; by default the longest, and those like it.", "NAME"
+    )
+    max_rejects: float = option(
+        0.5, "Fail if more than this share of rows are rejects.", "SHARE", within(0, 1)
+    )
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

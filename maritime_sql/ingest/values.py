@@ -1,0 +1,81 @@
+"""SQL for values as people spell them. Each takes SQL and its type, and gives NULL for what it cannot read.
+
+The usual spelling is tried first, so that the others cost nothing in a clean file.
+"""
+
+from maritime_sql.engine.steps import literal
+
+MISSING = ("", "null", "none", "nan", "n/a", "#n/a", "na", "<na>", "nat", "\\n", "-")
+_TRUE = ("1", "-1", "1.0", "-1.0", "true", "t", "yes", "y", "x", "ja", "oui", "si", "wahr", "vrai", "是")
+_FALSE = ("0", "0.0", "false", "f", "no", "n", "nein", "nej", "nei", "non", "falsch", "faux", "否")
+_BLANKS = literal(" \t\r\n\u00a0\u202f\u200b\ufeff")
+
+
+def is_integer(kind: str) -> bool:
+    return kind.endswith(("INT", "INTEGER"))
+
+
+def is_numeric(kind: str) -> bool:
+    return is_integer(kind) or kind in ("DOUBLE", "FLOAT") or (kind.startswith("DECIMAL") and "[" not in kind)
+
+
+def is_one_of(sql: str, words: tuple[str, ...]) -> str:
+    return f"lower({sql}) IN ({', '.join(map(literal, words))})"
+
+
+def trimmed(sql: str, kind: str) -> str:
+    sql = sql if kind == "VARCHAR" else f"CAST({sql} AS VARCHAR)"
+    # Trimming decodes every character, so skip it where both ends are printable ASCII.
+    is_bare = f"{sql} >= '!' AND {sql} < '~' AND right({sql}, 1) BETWEEN '!' AND '~'"
+    return f"CASE WHEN {is_bare} THEN {sql} ELSE trim({sql}, {_BLANKS}) END"
+
+
+def text(sql: str, kind: str) -> str:
+    """Trimmed text. Words for a missing value, such as NULL and None, are NULL."""
+    bare = trimmed(sql, kind)
+    return f"CASE WHEN NOT {is_one_of(bare, MISSING)} THEN {bare} END"
+
+
+def id_text(sql: str, kind: str) -> str:
+    """An id as text: `219000001.0` is `219000001`, and `007` keeps its zeros."""
+    if is_integer(kind):
+        return f"CAST({sql} AS VARCHAR)"
+    return rf"""regexp_replace({text(sql, kind)}, '^(?:(\d+)[.,]0+|="(.*)"|''(\d+))$', '\1\2\3')"""
+
+
+def number(sql: str, kind: str) -> str:
+    """A finite DOUBLE. A comma is a decimal comma; for quantities in thousands use `whole_number`."""
+    parsed = any_number(sql, kind)
+    return parsed if is_integer(kind) else f"CASE WHEN isfinite({parsed}) THEN {parsed} END"
+
+
+def any_number(sql: str, kind: str) -> str:
+    """As `number`, but NaN and infinity pass, for a caller that checks the range anyway."""
+    if kind == "DOUBLE":
+        return sql
+    if is_numeric(kind):
+        return f"CAST({sql} AS DOUBLE)"
+    sql = sql if kind == "VARCHAR" else f"CAST({sql} AS VARCHAR)"
+    respelt = f"replace(replace(trim({sql}, {_BLANKS}), ',', '.'), '\u2212', '-')"
+    return f"coalesce(try_cast({sql} AS DOUBLE), try_cast({respelt} AS DOUBLE))"
+
+
+def whole_number(sql: str, kind: str) -> str:
+    """A BIGINT such as a tonnage, rounded. `34,492`, `34.492` and `34 492` are all thousands."""
+    rounded = f"try_cast(round({number(sql, kind)}) AS BIGINT)"
+    if is_numeric(kind):
+        return rounded
+    bare, mark = trimmed(sql, kind), "[,. ''\u00a0\u202f\u2019]"
+    is_grouped = rf"regexp_full_match({bare}, '-?[1-9]\d{{0,2}}({mark}\d{{3}})+([.,]\d\d?)?')"
+    ungrouped = rf"regexp_replace({bare}, '{mark}(\d{{3}})', '\1', 'g')"
+    return (
+        f"CASE WHEN {is_grouped} THEN try_cast(replace({ungrouped}, ',', '.') AS BIGINT) ELSE {rounded} END"
+    )
+
+
+def boolean(sql: str, kind: str) -> str:
+    """Yes or no in the usual words. Databases such as Access write yes as -1."""
+    if kind == "BOOLEAN":
+        return sql
+    bare = trimmed(sql, kind)
+    return f"CASE WHEN {is_one_of(bare, _TRUE)} THEN TRUE WHEN {is_one_of(bare, _FALSE)} THEN FALSE END"
