@@ -8,6 +8,7 @@ from duckdb import DuckDBPyRelation
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step, load_step
+from maritime_sql.errors import StorageError
 
 
 class Preview(NamedTuple):
@@ -31,6 +32,13 @@ class Findings:
     """Settings that the run took from the data, for the run record."""
 
 
+def relation_for_caller(runner: DuckRunner, name: str) -> DuckDBPyRelation:
+    relation = runner.connection.sql(f"SELECT * FROM {name}")
+    callers = runner.options.connection
+    # The caller's connection cannot see the run's temporary tables.
+    return relation if callers is None else callers.from_arrow(relation.to_arrow_table())
+
+
 class Result(Mapping[str, DuckDBPyRelation]):
     """The tables of a run as DuckDB relations, by key or as attributes: `result.itemsets.df()`.
 
@@ -41,20 +49,33 @@ class Result(Mapping[str, DuckDBPyRelation]):
         self._runner = runner
         self._tables = {table: name for table, name in findings.tables.items() if name}
         self._previews = findings.previews
+        self._is_closed = False
         self.schema = findings.schema
         self.summary = findings.summary
         self.run_id = run_id
 
     def __getitem__(self, table: str) -> DuckDBPyRelation:
-        relation = self._runner.connection.sql(f"SELECT * FROM {self._tables[table]}")
-        callers = self._runner.options.connection
-        # The caller's connection cannot see the run's temporary tables.
-        return relation if callers is None else callers.from_arrow(relation.to_arrow_table())
+        if table not in self._tables:
+            raise KeyError(self._no_such(table))
+        if self._is_closed:
+            raise StorageError("The result is closed. Read its tables inside the `with` block.")
+        return relation_for_caller(self._runner, self._tables[table])
 
     def __getattr__(self, table: str) -> DuckDBPyRelation:
-        if table.startswith("_") or table not in self._tables:
-            raise AttributeError(f"The result has no table {table!r}.")
+        if table.startswith("_"):
+            raise AttributeError(table)
+        if table not in self._tables:
+            raise AttributeError(self._no_such(table))
         return self[table]
+
+    def _no_such(self, table: str) -> str:
+        return f"The result has no table {table!r}. It has {', '.join(self)}."
+
+    def __contains__(self, table: object) -> bool:
+        return table in self._tables
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._tables)
@@ -71,6 +92,7 @@ class Result(Mapping[str, DuckDBPyRelation]):
             yield title, self._runner.connection.sql((load_step(step) if isinstance(step, str) else step).sql)
 
     def close(self) -> None:
+        self._is_closed = True
         self._runner.connection.close()
 
     def __enter__(self) -> Self:

@@ -1,0 +1,7 @@
+-- The two-digit category of a deficiency code, given as text or as a number. Null for anything else.
+-- Example: SELECT deficiency_category(7105), deficiency_category('07105')
+CREATE OR REPLACE MACRO deficiency_category(code) AS
+CASE
+    WHEN regexp_full_match(trim(CAST(code AS VARCHAR)), '[0-9]{4,5}')
+        THEN left(lpad(trim(CAST(code AS VARCHAR)), 5, '0'), 2)
+END

@@ -1,0 +1,7 @@
+-- The rows of `clusters.groups` that are under way at a UTC time, both ends included.
+-- Example: FROM groups_at('2020-12-03 14:00')
+CREATE OR REPLACE MACRO groups_at(moment) AS TABLE
+SELECT groups.*
+FROM clusters.groups
+WHERE CAST(moment AS TIMESTAMP) BETWEEN groups.start_ts AND groups.end_ts
+ORDER BY groups.group_id

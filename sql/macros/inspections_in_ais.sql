@@ -1,0 +1,36 @@
+-- One row for each inspection and AIS ship with its IMO number that was seen within `days` of its date:
+-- `inspection_id, inspection_date, imo, vessel_id, name, positions, first_ts, last_ts`, and the `lon, lat` of the
+-- fix nearest to that day's noon. The date tells apart the MMSIs that a ship has had under different flags.
+-- Example: FROM inspections_in_ais(days := 7)
+CREATE OR REPLACE MACRO inspections_in_ais(days := 3) AS TABLE
+WITH fixes AS (
+    SELECT
+        inspections.inspection_id,
+        inspections.inspection_date,
+        inspections.imo,
+        vessels.vessel_id,
+        vessels.name,
+        positions.ts,
+        positions.lon,
+        positions.lat,
+        abs(epoch(positions.ts) - epoch(inspections.inspection_date) - 43200) AS from_noon_s
+    FROM psc.inspections
+    INNER JOIN ais.vessels ON _imo_number(inspections.imo) = _imo_number(vessels.imo)
+    INNER JOIN ais.positions ON vessels.vessel_id = positions.vessel_id
+    WHERE abs(CAST(positions.ts AS DATE) - CAST(inspections.inspection_date AS DATE)) <= days
+)
+
+SELECT
+    inspection_id,
+    inspection_date,
+    imo,
+    vessel_id,
+    name,
+    count(*) AS positions,
+    min(ts) AS first_ts,
+    max(ts) AS last_ts,
+    arg_min(lon, [from_noon_s, epoch(ts), lon, lat]) AS lon,
+    arg_min(lat, [from_noon_s, epoch(ts), lon, lat]) AS lat
+FROM fixes
+GROUP BY inspection_id, inspection_date, imo, vessel_id, name
+ORDER BY inspection_id, vessel_id
