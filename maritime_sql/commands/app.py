@@ -9,7 +9,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from maritime_sql import __version__
 from maritime_sql.catalog import COMMANDS, GROUPS
-from maritime_sql.commands.builder import build_command
+from maritime_sql.commands.builder import build_command, example_of
 from maritime_sql.errors import MaritimeError
 
 _REFUSED = 2
@@ -33,12 +33,21 @@ class LazyGroup(TyperGroup):
         if name in GROUPS:
             group = type("Group", (LazyGroup,), {"prefix": f"{name} "})
             self.commands[name] = group(
-                name=name, help=GROUPS[name], no_args_is_help=True, rich_markup_mode=None
+                name=name,
+                help=GROUPS[name],
+                epilog=_example(name),
+                no_args_is_help=True,
+                rich_markup_mode=None,
             )
         for command in COMMANDS:
             if command.name == name:
                 self.commands[args[0]] = build_command(command)
         return super().resolve_command(ctx, args)
+
+
+def _example(group: str) -> str:
+    first = next(command for command in COMMANDS if command.name.startswith(f"{group} "))
+    return example_of(first)
 
 
 # Plain help, because importing Rich takes longer than everything else in `--help`.

@@ -37,6 +37,11 @@ def open_results(
     return {name.removeprefix("main.") for name in runner.stored}
 
 
+def close_database(runner: DuckRunner) -> None:
+    """Let go of the file, since any reader blocks a writer. The runner keeps its own tables."""
+    runner.execute(f"USE memory; DETACH {_CATALOG}")
+
+
 def _open_database(runner: DuckRunner, path: Path, writable: bool) -> None:
     if not path.is_file():
         hint = " For a folder of results, use --out." if path.is_dir() else ""
