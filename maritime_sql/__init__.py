@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from maritime_sql.analyses.clusters import clusters as clusters
     from maritime_sql.analyses.cooccur import cooccur as cooccur
     from maritime_sql.analyses.encounters import encounters as encounters
+    from maritime_sql.analyses.load_ports import load_ports as load_ports
     from maritime_sql.analyses.rules import rules as rules
     from maritime_sql.analyses.trips import trips as trips
+    from maritime_sql.reporting import report as report
     from maritime_sql.results.result import Result as Result
 
 # Imported on first use: DuckDB alone takes longer to import than `--help` may.
