@@ -1,0 +1,1 @@
+"""Port state control: loading, ship profiles, rules, and what to inspect next."""
