@@ -16,8 +16,8 @@ from maritime_sql.units import counted
 def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings:
     """Clean AIS and split it into trips.
 
-    The result has `trips`, `positions`, `resampled`, `port_calls`, `anchorages`, `classes`, `vessels` and
-    `rejects`.
+    The result has `trips`, `positions`, `resampled`, `port_calls`, `anchorages`, `ports`, `classes`,
+    `vessels` and `rejects`.
     """
     listed = list_ports(runner, options)
     prepared = prepare_positions(runner, source, options, need_speed=options.finds_anchorages)
@@ -29,6 +29,7 @@ def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings
     runner.view(spherical("trips/trip_positions"))
     runner.view(spherical("trips/resampled"), step_s=options.step_s)
     runner.view("trips/classes")
+    runner.view("trips/used_ports")
     runner.table("tracks/sorted_vessels")
     runner.table("tracks/sorted_rejects")
     return Findings(
@@ -39,6 +40,7 @@ def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings
             "resampled": "resampled",
             "port_calls": "port_calls",
             "anchorages": "anchorages",
+            "ports": "used_ports",
             "classes": "classes",
             "vessels": "sorted_vessels",
             "rejects": "sorted_rejects",

@@ -66,8 +66,8 @@ class ClustersOptions(TripsOptions):
 
     feed: Iterable[object] | None = None
     """With `follow`: sources, such as Arrow tables, that are taken in turn in place of standard input."""
-    on_event: Callable[[str], object] | None = None
-    """With `follow`: is given each JSON line."""
+    on_events: Callable[[list[str]], object] | None = None
+    """With `follow`: is given the JSON lines, a few at a time."""
 
     @classmethod
     def implied(cls, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -80,6 +80,8 @@ class ClustersOptions(TripsOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.follow and not self.on_events:
+            raise OptionError("follow needs on_events: a function that takes a list of JSON lines.")
         if self.is_online and self.is_sweep:
             raise OptionError("A sweep needs all the input at once. Leave out --state and --follow.")
         if self.anchorages and (self.is_online or self.aligned):

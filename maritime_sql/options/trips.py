@@ -52,6 +52,10 @@ class ResamplingOptions(CleaningOptions):
     def step_s(self) -> int:
         return duration_s(self.step)
 
+    @property
+    def max_gap_s(self) -> int:
+        return duration_s(self.max_gap)
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TripsOptions(ResamplingOptions):
@@ -69,6 +73,10 @@ class TripsOptions(ResamplingOptions):
     paper: bool = option(
         False, "As the paper: one port radius, no anchorages, and interpolation across any gap in a trip."
     )
+
+    @property
+    def max_gap_s(self) -> int:
+        return min(duration_s(self.max_gap), duration_s(self.trip_gap))
 
     @classmethod
     def implied(cls, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step
+from maritime_sql.engine.steps import Step, identifier
 from maritime_sql.ingest.ais import AisInput, read_ais
 from maritime_sql.options.cleaning import CleaningOptions
 from maritime_sql.tracks.shared_ids import switches
@@ -53,11 +53,12 @@ def prepare_positions(
     if not options.clean:
         keep_everything(runner, need_speed=need_speed)
         runner.alias("raw_vessels", "vessels")
-        runner.alias("raw_rejects", "rejects")
+        runner.view(spherical("tracks/none_removed"), "removed_rows")
+        list_rejects(runner, "raw_rejects", "removed_rows")
         return Prepared(ais, list(ais.summary))
     clean(runner, options, ids_are_mmsi=ais.ids_are_mmsi)
     runner.view("tracks/vessels")
-    list_rejects(runner, "removed")
+    list_rejects(runner, "raw_rejects", "removed_rows")
     return Prepared(ais, [*ais.summary, *_sentences(runner)])
 
 
@@ -106,27 +107,21 @@ def clean(
     runner.view("tracks/positions", knot_m_per_s=KNOT_M_PER_S)
     runner.view("tracks/ships")
     runner.table("tracks/removed")
+    runner.view(spherical("tracks/removed_rows"))
 
 
-def list_rejects(runner: Runner, removed: str) -> None:
-    """Make `rejects`: the reader's, and the positions of the table `removed` in the same columns."""
-    runner.view(
-        Step(
-            "tracks/removed_rows",
-            spherical("tracks/removed_rows").sql.replace("FROM removed", f"FROM {removed} AS removed"),
+def list_rejects(runner: Runner, unread: str, removed: str) -> None:
+    """Make `rejects` of the rows that could not be read and the positions that were removed."""
+    columns = {table: runner.columns(table) for table in (unread, removed)}
+
+    def rows_of(table: str) -> str:
+        values = (
+            identifier(name) if name in columns[table] else f"CAST(NULL AS {kind}) AS {identifier(name)}"
+            for name, kind in (columns[unread] | columns[removed]).items()
         )
-    )
-    unread, cleaned = runner.columns("raw_rejects"), runner.columns("removed_rows")
+        return f"SELECT {', '.join(values)} FROM {table}"
 
-    def rows_of(table: str, own: dict[str, str]) -> str:
-        columns = (
-            f'"{name}"' if name in own else f'CAST(NULL AS {kind}) AS "{name}"'
-            for name, kind in (unread | cleaned).items()
-        )
-        return f"SELECT {', '.join(columns)} FROM {table}"
-
-    both = f"{rows_of('raw_rejects', unread)}\nUNION ALL\n{rows_of('removed_rows', cleaned)}"
-    runner.view(Step("tracks/rejects", both))
+    runner.view(Step("tracks/rejects", f"{rows_of(unread)}\nUNION ALL\n{rows_of(removed)}"))
 
 
 def _find_switches(runner: Runner, max_m_per_s: float) -> None:

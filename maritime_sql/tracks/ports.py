@@ -10,10 +10,20 @@ from maritime_sql.tracks.sphere import DEGREE_M, spherical
 from maritime_sql.units import counted
 
 WORLD_PORT_INDEX = Path(__file__).parent.parent / "reference" / "world_port_index.parquet"
+SHORELINE = WORLD_PORT_INDEX.with_name("shoreline.parquet")
+STILL_KN = 0.5
 
-_ANCHORAGE = {"cell_m": 500, "cell_deg": 500 / DEGREE_M, "still_kn": 0.5, "min_stay_s": 7200, "min_ships": 20}
+_ANCHORAGE = {
+    "cell_m": 500,
+    "cell_deg": 500 / DEGREE_M,
+    "still_kn": STILL_KN,
+    "min_stay_s": 7200,
+    "min_ships": 20,
+}
 _NAMING_M = 2000
-_SMALLEST_CELL_M = 500
+_SMALLEST_CELL_M = 50
+_POSITIONS_PER_CELL = 40
+_FINEST = 50
 
 
 def list_ports(runner: DuckRunner, options: ResamplingOptions) -> str:
@@ -24,7 +34,7 @@ def list_ports(runner: DuckRunner, options: ResamplingOptions) -> str:
     if options.ports:
         from maritime_sql.tracks.port_files import read_all_ports
 
-        return f"{counted(read_all_ports(runner, options.ports), 'port')} of your own"
+        return f"{counted(read_all_ports(runner, options.ports, options), 'port')} of your own"
     if stored := runner.stored.get("ports.ports"):
         runner.alias(stored, "listed_ports")
         return "the loaded ports"
@@ -56,13 +66,20 @@ def prepare_ports(runner: DuckRunner, options: ResamplingOptions, listed: str) -
 
 def find_ports_in_reach(runner: Runner, located: str, reach_m: float) -> None:
     """Make the view `near_ports`: the rows of `located`, with `port_no` and `port_chord_m` if a port is in reach."""
-    cell_columns = math.ceil(360 * DEGREE_M / max(reach_m, _SMALLEST_CELL_M))
+    reach_deg = reach_m / DEGREE_M * 1.001
+    positions, *box = runner.row("trips/area")
+    area = dict(zip(("west", "south", "east", "north"), box, strict=True))
+    ports = runner.table(spherical("trips/ports_in_area"), reach_deg=reach_deg, **area)
+    # Finer cells have fewer ports to compare, and pay for themselves when there are many positions.
+    cells_in_reach = max(1.0, min(math.sqrt(positions / (ports + 1) / _POSITIONS_PER_CELL) / 2, _FINEST))
+    cell_columns = math.ceil(360 * DEGREE_M / max(reach_m / cells_in_reach, _SMALLEST_CELL_M))
     cell_deg = 360 / cell_columns
     grid = {"cell_columns": cell_columns, "cell_deg": cell_deg}
     runner.table(
         spherical("trips/port_cells"),
-        reach_deg=reach_m / DEGREE_M * 1.001,
-        cell_diagonal_m=1.5 * cell_deg * DEGREE_M,
+        reach_m=reach_m,
+        reach_deg=reach_deg,
+        cell_diagonal_m=1.415 * cell_deg * DEGREE_M,
         **grid,
     )
     runner.alias(located, "located")

@@ -28,15 +28,15 @@ def split_trips(runner: Runner, options: TripsOptions, *, is_continued: bool = F
     runner.table("trips/numbered_trips")
     runner.drop("legs")
     runner.view("trips/trip_fixes")
-    _view_steps(runner, options)
+    view_steps(runner, options, "trip_fixes")
 
 
 def resample_tracks(runner: Runner, options: ResamplingOptions) -> None:
     """Make `trip_steps` of whole tracks, which neither ports nor a want of fixes cut short."""
     runner.view("trips/unzoned", "zoned")
-    _link_fixes(runner, options, duration_s(options.max_gap))
+    _link_fixes(runner, options, options.max_gap_s)
     runner.view("trips/track_fixes", "trip_fixes")
-    _view_steps(runner, options)
+    view_steps(runner, options, "trip_fixes")
 
 
 def _link_fixes(runner: Runner, options: ResamplingOptions, break_gap_s: int) -> None:
@@ -50,5 +50,7 @@ def _link_fixes(runner: Runner, options: ResamplingOptions, break_gap_s: int) ->
     )
 
 
-def _view_steps(runner: Runner, options: ResamplingOptions) -> None:
-    runner.view(spherical("trips/trip_steps"), step_s=options.step_s, max_gap_s=duration_s(options.max_gap))
+def view_steps(runner: Runner, options: ResamplingOptions, fixes: str) -> None:
+    """Make the view `trip_steps` from rows of `trip_fixes`."""
+    runner.alias(fixes, "resampled_fixes")
+    runner.view(spherical("trips/trip_steps"), step_s=options.step_s, max_gap_s=options.max_gap_s)

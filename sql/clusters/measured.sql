@@ -14,6 +14,7 @@ paths AS (
 )
 
 SELECT
+    wanted.group_no,
     wanted.kind,
     list_transform(wanted.members, lambda ship_no: ids.vessel_ids[ship_no]) AS members,
     wanted.start_step,

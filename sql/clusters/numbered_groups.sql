@@ -1,5 +1,5 @@
 -- A group with its id. Two groups of one kind and span differ in their members.
 SELECT
-    row_number() OVER (ORDER BY start_step, end_step, kind, array_to_string(members, ' ')) AS group_id,
+    row_number() OVER (ORDER BY start_step, end_step, kind, members) AS group_id,
     *
 FROM measured

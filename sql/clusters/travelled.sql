@@ -1,27 +1,63 @@
--- A group with the mean distance that its members sailed while it lasted.
-WITH ends AS (
+-- A group with the median distance that its members sailed while it lasted, so that one ship passing a mooring
+-- does not set it in motion. A member's distance is the difference of two odometer readings. Hops are first added
+-- up between the steps where a reading is wanted, marked by one bit each, so that the running sum has few rows.
+WITH members AS NOT MATERIALIZED (
     SELECT
         group_no,
-        start_step AS step,
-        -1 AS sign,
-        unnest(members) AS ship_no
-    FROM found
-    UNION ALL
-    SELECT
-        group_no,
-        end_step AS step,
-        1 AS sign,
+        start_step,
+        end_step,
         unnest(members) AS ship_no
     FROM found
 ),
 
-sums AS (
+ends AS (
     SELECT
-        ends.group_no,
-        sum(ends.sign * odometers.odometer_mm) AS total_mm
+        ship_no,
+        start_step AS step
+    FROM members
+    UNION ALL
+    SELECT
+        ship_no,
+        end_step AS step
+    FROM members
+),
+
+marks AS (
+    SELECT
+        ship_no,
+        step >> 5 AS block,
+        bit_or(CAST(1 AS BIGINT) << (step & 31)) AS bits
     FROM ends
-    INNER JOIN odometers ON ends.ship_no = odometers.ship_no AND ends.step = odometers.step
-    GROUP BY ends.group_no
+    GROUP BY ALL
+),
+
+stretches AS (
+    SELECT
+        hops.ship_no,
+        max(hops.step) AS step,
+        CAST(sum(hops.hop_mm) AS BIGINT) AS stretch_mm
+    FROM step_hops AS hops
+    LEFT JOIN marks ON hops.ship_no = marks.ship_no AND hops.step >> 5 = marks.block
+    GROUP BY hops.ship_no, hops.step >> 5, bit_count(marks.bits & ((CAST(1 AS BIGINT) << (hops.step & 31)) - 1))
+),
+
+odometers AS MATERIALIZED (
+    SELECT
+        ship_no,
+        step,
+        CAST(sum(stretch_mm) OVER (PARTITION BY ship_no ORDER BY step ROWS UNBOUNDED PRECEDING) AS BIGINT)
+            AS odometer_mm
+    FROM stretches
+),
+
+medians AS (
+    SELECT
+        members.group_no,
+        median(at_end.odometer_mm - at_start.odometer_mm) AS sailed_mm
+    FROM members
+    INNER JOIN odometers AS at_start ON members.ship_no = at_start.ship_no AND members.start_step = at_start.step
+    INNER JOIN odometers AS at_end ON members.ship_no = at_end.ship_no AND members.end_step = at_end.step
+    GROUP BY members.group_no
 ),
 
 distances AS (
@@ -29,9 +65,9 @@ distances AS (
         found.*,
         len(found.members) AS size,
         (found.end_step - found.start_step) * $step_s AS duration_s,
-        round(sums.total_mm / len(found.members)) / 1e3 AS distance_m
+        floor(medians.sailed_mm) / 1e3 AS distance_m
     FROM found
-    INNER JOIN sums ON found.group_no = sums.group_no
+    INNER JOIN medians ON found.group_no = medians.group_no
 )
 
 SELECT

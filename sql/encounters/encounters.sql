@@ -22,5 +22,6 @@ INNER JOIN ship_numbers AS b ON meetings.ship_b = b.ship_no
 LEFT JOIN nearest_ports ON meetings.place_no = nearest_ports.place_no
 LEFT JOIN sorted_vessels AS details_a ON a.vessel_id = details_a.vessel_id
 LEFT JOIN sorted_vessels AS details_b ON b.vessel_id = details_b.vessel_id
+ANTI JOIN moored ON meetings.place_no = moored.place_no
 WHERE meetings.median_speed_kn < $median_speed_kn
 ORDER BY encounter_id

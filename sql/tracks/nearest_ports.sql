@@ -50,8 +50,7 @@ contenders AS MATERIALIZED (
 nearest AS (
     SELECT
         cubed.place_no,
-        min(contenders.port_no + 16777216 * CAST(floor(1000 * sqrt(chord_m2(cubed, contenders))) AS BIGINT))
-            AS nearest_key
+        min(ranking_key(contenders.port_no, chord_m2(cubed, contenders))) AS nearest_key
     FROM cubed
     INNER JOIN contenders
         ON
@@ -63,6 +62,6 @@ nearest AS (
 SELECT
     nearest.place_no,
     ports.port,
-    round(arc_m(square((nearest.nearest_key // 16777216) / 1e3))) AS port_distance_m
+    round(arc_m(square(ranked_chord_m(nearest.nearest_key)))) AS port_distance_m
 FROM nearest
-INNER JOIN ports ON nearest.nearest_key % 16777216 = ports.port_no
+INNER JOIN ports ON ranked_no(nearest.nearest_key) = ports.port_no

@@ -1,22 +1,12 @@
 -- A cell of a grid of degrees, with the ports that may be the nearest one in reach of a point in it.
-WITH spans AS (
-    SELECT
-        *,
-        CASE
-            WHEN abs(lat) + $reach_deg >= 90 THEN 180
-            ELSE least(180, $reach_deg / cos(radians(abs(lat) + $reach_deg)))
-        END AS reach_lon
-    FROM ports
-    WHERE $reach_deg > 0
-),
-
-cell_rows AS (
+-- Most cells have just one, and then no list, which is slow to join.
+WITH cell_rows AS (
     SELECT
         *,
         unnest(range(
             floor_div(lat + 90 - $reach_deg, $cell_deg), floor_div(lat + 90 + $reach_deg, $cell_deg) + 1
         )) AS cell_row
-    FROM spans
+    FROM ports_in_area
 ),
 
 cells AS (
@@ -49,11 +39,16 @@ contenders AS (
         y,
         z
     FROM measured
+    WHERE centre_m <= $reach_m + $cell_diagonal_m / 2
     QUALIFY centre_m <= min(centre_m) OVER (PARTITION BY cell) + $cell_diagonal_m
 )
 
 SELECT
     cell,
-    list({ 'port_no': port_no, 'x': x, 'y': y, 'z': z }) AS nearby
+    min(port_no) AS only_no,
+    min(x) AS only_x,
+    min(y) AS only_y,
+    min(z) AS only_z,
+    CASE WHEN count(*) > 1 THEN list({ 'port_no': port_no, 'x': x, 'y': y, 'z': z }) END AS several
 FROM contenders
 GROUP BY cell

@@ -5,7 +5,7 @@ WITH ranges AS (
         floor_div(epoch_s - CASE WHEN NOT is_first AND hop_s <= $max_gap_s THEN hop_s ELSE 1 END, $step_s)
         + 1 AS first_step,
         floor_div(epoch_s, $step_s) AS last_step
-    FROM trip_fixes
+    FROM resampled_fixes
 ),
 
 steps AS (

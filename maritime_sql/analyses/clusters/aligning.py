@@ -6,12 +6,13 @@ from maritime_sql.engine.runner import Runner
 from maritime_sql.errors import InputError
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.tracks.sphere import spherical
-from maritime_sql.units import duration_s
+from maritime_sql.tracks.trips import view_steps
 
 
 def align_trips(runner: Runner, options: ClustersOptions) -> None:
-    max_gap_s = min(duration_s(options.max_gap), duration_s(options.trip_gap))
-    runner.view("clusters/from_trips", "aligned", step_s=options.step_s, max_gap_s=max_gap_s)
+    runner.table("clusters/timed_fixes")
+    view_steps(runner, options, "timed_fixes")
+    runner.view("clusters/from_trips", "aligned", step_s=options.step_s, max_gap_s=options.max_gap_s)
 
 
 def take_as_aligned(runner: Runner, options: ClustersOptions, *, is_clock_proven: bool = False) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow
 
+from maritime_sql.analyses.clusters.tracker.arrays import to_arrow
 from maritime_sql.engine.runner import Runner
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.tracks.sphere import KNOT_M_PER_S, spherical
@@ -13,11 +14,21 @@ _NEVER = 2**62
 
 
 def measure_groups(
-    runner: Runner, options: ClustersOptions, found: pyarrow.Table, open_step: int = _NEVER
+    runner: Runner,
+    options: ClustersOptions,
+    found: pyarrow.Table,
+    name: str = "measured",
+    open_step: int = _NEVER,
 ) -> None:
-    """With `odometers` and `trail(ship_no, step, x, y, z)`, make `travelled` of all groups found, and
-    `measured` of those that the run asks for."""
-    measure_travel(runner, options, found)
+    """Make `travelled` of all groups found, and the table `name` of those that the run asks for.
+
+    Needs `history(ship_no, step, x, y, z)`. A group's `group_no` is its row in `found`.
+    """
+    runner.register("found", found.append_column("group_no", to_arrow(np.arange(len(found), dtype=np.int32))))
+    runner.table("clusters/trail")
+    runner.view(spherical("clusters/step_hops"))
+    runner.table("clusters/travelled", step_s=options.step_s, knot_m_per_s=KNOT_M_PER_S)
+    runner.drop("found")
     distance_m = length_m(options.distance)
     runner.view(
         "clusters/wanted",
@@ -27,12 +38,5 @@ def measure_groups(
         min_speed_kn=options.min_speed,
     )
     runner.view(spherical("clusters/waypoints"), most_legs=_MOST_LEGS, distance_m=distance_m)
-    runner.table("clusters/measured", open_step=open_step)
-
-
-def measure_travel(runner: Runner, options: ClustersOptions, found: pyarrow.Table) -> None:
-    runner.register(
-        "found", found.append_column("group_no", pyarrow.array(np.arange(len(found), dtype=np.int32)))
-    )
-    runner.table("clusters/travelled", step_s=options.step_s, knot_m_per_s=KNOT_M_PER_S)
-    runner.drop("found")
+    runner.table("clusters/measured", name, open_step=open_step)
+    runner.drop("trail")

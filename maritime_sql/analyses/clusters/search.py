@@ -1,12 +1,13 @@
-"""Feeds the tracker one shard of time after another, so that Python never holds more than two shards' links."""
+"""Feeds the tracker one shard of time after another, so that Python never holds more than a few shards' links."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing
 
 import numpy as np
 import pyarrow
 
+from maritime_sql.analyses.clusters.ahead import made_ahead
+from maritime_sql.analyses.clusters.tracker.arrays import rows_where, to_arrow, to_numpy
 from maritime_sql.analyses.clusters.tracker.joining import ShardJoiner
 from maritime_sql.analyses.clusters.tracker.shard import track_shard
 from maritime_sql.analyses.clusters.tracker.terms import Thresholds, TooManyError
@@ -21,6 +22,7 @@ from maritime_sql.units import duration_s
 FIRST_SHARD_PLACES = 100_000
 """Shards start small, so that a crowd is refused early, and double."""
 SHARD_PLACES = 1_000_000
+_SHARDS_AHEAD = 4
 _SHARD_LINKS = 1_000_000
 _SORTED_ABOVE_PLACES = 12_000_000
 _SPANS_COUNTED = 4096
@@ -36,7 +38,7 @@ def thresholds_of(options: ClustersOptions) -> Thresholds:
 
 
 class Search:
-    """Finds the groups among `placed` at each distance, and makes `odometers` meanwhile."""
+    """Finds the groups among `placed` at each distance."""
 
     def __init__(self, runner: Runner, options: ClustersOptions, live: pyarrow.Table | None = None) -> None:
         """`live` are the groups that an earlier run left at the end of its last shard."""
@@ -44,9 +46,9 @@ class Search:
         self._thresholds = thresholds_of(options)
         self._joiners = [ShardJoiner(self._thresholds, live) for _ in options.distances_m]
         self._room = options.max_results
-        self._has_odometers = False
         self.extent = extent_of_places(runner)
-        if self.extent.places > _SORTED_ABOVE_PLACES:  # Else every shard would read the whole table.
+        # Resampled places come in time order. Others may not, and then every shard would read them all.
+        if options.aligned and self.extent.places > _SORTED_ABOVE_PLACES:
             runner.table(Step("clusters/placed", "SELECT * FROM placed ORDER BY step"))
 
     def all_groups(self) -> pyarrow.Table:
@@ -63,23 +65,22 @@ class Search:
     def ended_in(self, first_step: int, last_step: int) -> pyarrow.Table:
         """Search these steps, which overlap any before by `min_steps`. Return the groups that end before the last."""
         ended = []
-        # The engine pairs the next shard's ships while Python tracks this one's.
-        with ThreadPoolExecutor(1) as engine, self._explained(engine):
-            shards = self._shards(first_step, last_step)
-            coming = engine.submit(next, shards, None)
-            while shard := coming.result():
-                coming = engine.submit(next, shards, None)
-                span, links = shard
-                for level, joiner in enumerate(self._joiners):
-                    own = (
-                        links if len(self._joiners) == 1 else links.filter(links["level"].to_numpy() <= level)
-                    )
-                    groups = track_shard(
-                        own, self._thresholds._replace(max_groups=self._room + len(joiner.live))
-                    )
-                    ended.append(_at_level(joiner.add(groups, *span), level))
-                    self._room -= len(ended[-1])
+        try:
+            with closing(made_ahead(self._shards(first_step, last_step), _SHARDS_AHEAD)) as shards:
+                for span, links in shards:
+                    ended += [self._track(level, links, span) for level in range(len(self._joiners))]
+        except TooManyError as error:
+            raise BudgetError(self._refusal(error)) from None
         return pyarrow.concat_tables(ended)
+
+    def _track(self, level: int, links: pyarrow.Table, span: Span) -> pyarrow.Table:
+        joiner = self._joiners[level]
+        if level < len(self._joiners) - 1:
+            links = rows_where(links, to_numpy(links["level"]) <= level)
+        groups = track_shard(links, self._thresholds._replace(max_groups=self._room + len(joiner.live)))
+        ended = joiner.add(groups, *span)
+        self._room -= len(ended)
+        return _at_level(ended, level)
 
     def _shards(self, first_step: int, last_step: int) -> Iterator[tuple[Span, pyarrow.Table]]:
         overlap = self._thresholds.min_steps
@@ -98,9 +99,6 @@ class Search:
                 wanted = min(2 * held, SHARD_PLACES, held * _SHARD_LINKS // (len(links) + 1))
                 first_step, held = step - overlap, 0
         yield (first_step, last_step), self._links(first_step, last_step)
-        if not self._has_odometers:
-            self._has_odometers = True
-            self._runner.table(spherical("clusters/odometers"))
 
     def _links(self, first_step: int, last_step: int) -> pyarrow.Table:
         *shorter, longest = self._options.distances_m
@@ -113,14 +111,6 @@ class Search:
         links = load_step("clusters/links")
         sql = links.sql.replace("level_of_apart_m2", " + ".join(passed) or "0")
         return self._runner.arrow(Step(links.name, sql), first_step=first_step)
-
-    @contextmanager
-    def _explained(self, engine: ThreadPoolExecutor) -> Iterator[None]:
-        try:
-            yield
-        except TooManyError as error:
-            engine.shutdown()
-            raise BudgetError(self._refusal(error)) from None
 
     def _refusal(self, error: TooManyError) -> str:
         options = self._options
@@ -141,4 +131,4 @@ class Search:
 
 
 def _at_level(groups: pyarrow.Table, level: int) -> pyarrow.Table:
-    return groups.append_column("level", pyarrow.array(np.full(len(groups), level, np.int32)))
+    return groups.append_column("level", to_arrow(np.full(len(groups), level, np.int32)))

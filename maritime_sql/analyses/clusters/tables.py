@@ -58,8 +58,10 @@ def _sentences(runner: Runner, options: ClustersOptions, places: int) -> list[st
         f"within {options.distance} for {options.min_duration}"
         + (f"; the largest has {largest} ships." if largest else ".")
     ]
-    slow, fastest_kn = runner.row("clusters/slow_groups", min_speed_kn=options.min_speed)
-    if slow and not options.is_online and not options.is_sweep:
+    slow = fastest_kn = 0
+    if options.min_speed and not options.is_online and not options.is_sweep:
+        slow, fastest_kn = runner.row("clusters/slow_groups", min_speed_kn=options.min_speed)
+    if slow:
         sentences.append(
             f"Left out {counted(slow, 'group')} slower than {options.min_speed:g} kn"
             + ("." if largest else f"; the fastest made {fastest_kn:.2f} kn, so lower --min-speed.")

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from maritime_sql.analyses.clusters.tracker.arrays import Integers
 from maritime_sql.analyses.clusters.tracker.terms import BLOCK_STEPS, Change, Star
-
-Integers = NDArray[np.int64]
 
 _SHIPS_AT_ONCE = 256
 

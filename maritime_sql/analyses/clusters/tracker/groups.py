@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow
 
-from maritime_sql.analyses.clusters.tracker.changes import Integers
+from maritime_sql.analyses.clusters.tracker.arrays import Integers, repeated, to_arrow
 from maritime_sql.analyses.clusters.tracker.terms import Group
 
 SCHEMA = pyarrow.schema(
@@ -19,7 +19,7 @@ SCHEMA = pyarrow.schema(
 
 
 def no_groups() -> pyarrow.Table:
-    return SCHEMA.empty_table()
+    return pyarrow.Table.from_batches([], SCHEMA)
 
 
 def as_table(kind: str, groups: Sequence[Group], ships: Integers) -> pyarrow.Table:
@@ -34,9 +34,9 @@ def as_table(kind: str, groups: Sequence[Group], ships: Integers) -> pyarrow.Tab
     members = ships[(used % width * 8)[places >> 3] + (places & 7)].astype(np.int32)
     offsets = np.cumsum([0, *map(int.bit_count, sets)], dtype=np.int32)
     columns = [
-        pyarrow.repeat(kind, len(sets)),
-        pyarrow.ListArray.from_arrays(offsets, members),
-        np.array(starts),
-        np.array(ends),
+        repeated(kind, len(sets)),
+        pyarrow.ListArray.from_arrays(to_arrow(offsets), to_arrow(members)),
+        to_arrow(np.array(starts)),
+        to_arrow(np.array(ends)),
     ]
     return pyarrow.Table.from_arrays(columns, schema=SCHEMA)

@@ -5,11 +5,12 @@ long enough to be seen on both sides, within a group that reaches the end of the
 that begins with the later. It is what those two have in common.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow
 
+from maritime_sql.analyses.clusters.tracker.arrays import rows_where, to_numpy
 from maritime_sql.analyses.clusters.tracker.groups import as_table, no_groups
 from maritime_sql.analyses.clusters.tracker.terms import Group, Thresholds, ships_in
 
@@ -23,13 +24,13 @@ class ShardJoiner:
     def add(self, groups: pyarrow.Table, first_step: int, last_step: int) -> pyarrow.Table:
         """Take the next shard's groups, and return those that are now known to be whole."""
         if len(self.live):
-            from_start = groups["start_step"].to_numpy() == first_step
-            later = _rows(groups, from_start)
+            from_start = to_numpy(groups["start_step"]) == first_step
+            later = rows_where(groups, from_start)
             crossing = (self._crossing(kind, later) for kind in self._thresholds.kinds)
-            groups = pyarrow.concat_tables([_rows(groups, ~from_start), *crossing])
-        to_end = groups["end_step"].to_numpy() == last_step
-        self.live = _rows(groups, to_end)
-        return _rows(groups, ~to_end)
+            groups = pyarrow.concat_tables([rows_where(groups, ~from_start), *crossing])
+        to_end = to_numpy(groups["end_step"]) == last_step
+        self.live = rows_where(groups, to_end)
+        return rows_where(groups, ~to_end)
 
     def _crossing(self, kind: str, later_groups: pyarrow.Table) -> pyarrow.Table:
         earlier, later = _listed(self.live, kind, "start_step"), _listed(later_groups, kind, "end_step")
@@ -87,9 +88,5 @@ def _uncovered(spans: dict[int, tuple[int, int]]) -> Iterator[Group]:
 
 
 def _listed(groups: pyarrow.Table, kind: str, step: str) -> list[tuple[list[int], int]]:
-    columns: Iterable[list[object]] = (groups[name].to_pylist() for name in ("kind", "members", step))
+    columns = (groups[name].to_pylist() for name in ("kind", "members", step))
     return [(members, at) for own_kind, members, at in zip(*columns, strict=True) if own_kind == kind]
-
-
-def _rows(table: pyarrow.Table, wanted: "np.typing.NDArray[np.bool_]") -> pyarrow.Table:
-    return table.filter(wanted)

@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-import numpy as np
 import pyarrow
 
+from maritime_sql.analyses.clusters.tracker.arrays import to_numpy
 from maritime_sql.analyses.clusters.tracker.changes import Runs, changes_of, runs_of, separate_fleets
 from maritime_sql.analyses.clusters.tracker.cliques import clique_groups
 from maritime_sql.analyses.clusters.tracker.connected import connected_groups
@@ -20,9 +20,7 @@ def track_shard(links: pyarrow.Table, thresholds: Thresholds) -> pyarrow.Table:
     Bit i says that the two are linked at step `block_start + i`; no step of a pair is given twice.
     The result has `groups.SCHEMA`.
     """
-    columns = (
-        links[name].to_numpy().astype(np.int64) for name in ("ship_a", "ship_b", "block_start", "bits")
-    )
+    columns = (to_numpy(links[name]) for name in ("ship_a", "ship_b", "block_start", "bits"))
     runs = runs_of(*columns)
     tables, room = [no_groups()], thresholds.max_groups
     for kind in thresholds.kinds:

@@ -1,0 +1,12 @@
+-- A ship at a step of this run, or at an earlier one since its oldest live group began.
+SELECT * FROM placed
+UNION ALL
+SELECT
+    ship_numbers.ship_no,
+    trail.step,
+    trail.x,
+    trail.y,
+    trail.z
+FROM clusters_state.trail AS trail
+INNER JOIN ship_numbers ON trail.vessel_id = ship_numbers.vessel_id
+WHERE trail.step < $first_step

@@ -1,0 +1,3 @@
+-- A ship's id, in the order of their numbers.
+SELECT vessel_id FROM ship_numbers
+ORDER BY ship_no
