@@ -41,6 +41,13 @@ class DuckRunner(Runner):
         except duckdb.Error as error:
             raise self._translate(error, Step("statement", statement)) from error
 
+    def interrupt(self) -> None:
+        """Stop the running step, from any thread."""
+        self.connection.interrupt()
+
+    def close(self) -> None:
+        self.connection.close()
+
     @contextmanager
     def small_tables_in_parallel(self) -> Iterator[None]:
         # DuckDB gives each thread 122,880 rows at a time. This pragma, of this connection alone, makes it 2,048.

@@ -3,7 +3,7 @@
 import sys
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -33,14 +33,14 @@ class Runner(ABC):
 
     def table(self, step: Step | str, name: str | None = None, /, **values: object) -> int:
         """Keep a step's rows as a table, in place of any of that name, and return their number."""
-        step = _as_step(step)
+        step = as_step(step)
         name = name or step.table_name
         with self._running(step, values, f"CREATE OR REPLACE TEMP TABLE {identifier(name)} AS") as used:
             return self._create_table(step, name, used)
 
     def view(self, step: Step | str, name: str | None = None, /, **values: object) -> None:
         """Name a step without running it."""
-        step = _as_step(step)
+        step = as_step(step)
         name = name or step.table_name
         with self._running(step, values, f"CREATE OR REPLACE TEMP VIEW {identifier(name)} AS") as used:
             self._create_view(step, name, used)
@@ -50,12 +50,12 @@ class Runner(ABC):
 
     def append(self, step: Step | str, name: str, /, **values: object) -> int:
         """Add a step's rows to a table that `table` made, and return their number."""
-        step = _as_step(step)
+        step = as_step(step)
         with self._running(step, values, f"INSERT INTO {identifier(name)}") as used:
             return self._append(step, name, used)
 
     def rows(self, step: Step | str, /, **values: object) -> list[tuple[Any, ...]]:
-        step = _as_step(step)
+        step = as_step(step)
         with self._running(step, values) as used:
             return self._rows(step, used)
 
@@ -66,15 +66,21 @@ class Runner(ABC):
         return int(self.row(Step(f"count/{name}", f"SELECT count(*) FROM {name}"))[0])
 
     def arrow(self, step: Step | str, /, **values: object) -> "pyarrow.Table":
-        step = _as_step(step)
+        step = as_step(step)
         with self._running(step, values) as used:
             return self._arrow(step, used)
 
     def batches(self, step: Step | str, /, **values: object) -> "Iterator[pyarrow.RecordBatch]":
         """Stream a step's rows. No other step may run until the last batch is read."""
-        step = _as_step(step)
+        step = as_step(step)
         with self._running(step, values) as used:
             yield from self._batches(step, used)
+
+    def distribute(self, name: str) -> None:  # noqa: B027
+        """From here on, the work on this table or view is worth spreading over a cluster, if there is one."""
+
+    def gather(self, names: Sequence[str], previews: Sequence[Step | str]) -> None:  # noqa: B027
+        """The analysis is over: make its results, and what its previews read, local."""
 
     @contextmanager
     def small_tables_in_parallel(self) -> Iterator[None]:
@@ -144,5 +150,5 @@ class Runner(ABC):
             print(f"-- {step.name}: {time.perf_counter() - started_s:.3f} s\n{plan}", file=sys.stderr)
 
 
-def _as_step(step: Step | str) -> Step:
+def as_step(step: Step | str) -> Step:
     return load_step(step) if isinstance(step, str) else step

@@ -1,103 +1,190 @@
-"""The runner on Spark. A table is a checkpoint, which cuts the lineage behind it."""
+"""The runner on Spark.
 
-from collections.abc import Iterator
-from functools import reduce
+DuckDB, on the driver, still reads the input and writes the results, so each format is handled in one place.
+`distribute` hands a table to Spark, and from then on every step that reads from Spark runs there. Rows cross in
+either direction as Parquet files in a folder that the executors can reach.
+"""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
-from pyspark.sql import DataFrame, Observation, SparkSession
-from pyspark.sql import functions as spark_functions
+from pyspark.sql import DataFrame, SparkSession
 
 from maritime_sql.engine import spark_dialect
-from maritime_sql.engine.runner import Runner, Values
-from maritime_sql.engine.steps import Step, literal
+from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.runner import Values, as_step
+from maritime_sql.engine.spark_tables import SparkTables
+from maritime_sql.engine.steps import Step, identifier, literal
 from maritime_sql.errors import StepError
 from maritime_sql.options.run import RunOptions
 
 if TYPE_CHECKING:
     import pyarrow
 
-_BROADCAST_ROWS = 200_000
 _TYPE_NAMES = {"string": "VARCHAR", "int": "INTEGER", "timestamp_ntz": "TIMESTAMP"}
 
 
-class SparkRunner(Runner):
+class SparkRunner(DuckRunner):
     def __init__(self, options: RunOptions, session: SparkSession) -> None:
-        super().__init__(options, lambda: 0)
-        self.session = session
-        self._parts: dict[str, list[tuple[DataFrame, int]]] = {}
-        """Each table's checkpoints, and their rows."""
-        self.views: dict[str, tuple[Step, Values]] = {}
+        super().__init__(options)
+        self._spark = SparkTables(session, self._sent)
+        self._exchange = tempfile.TemporaryDirectory(prefix="maritime-sql-spark-", dir=options.temp_dir)
+        self._crossings = 0
+        self._received: set[str] = set()
+        self._copies: dict[str, tuple[DataFrame, int]] = {}
+        """Spark's copies of DuckDB's tables and views."""
 
-    def frame(self, step: Step, values: Values) -> DataFrame:
-        """A step's rows, not yet computed."""
-        query = spark_dialect.parse(step.with_parameters_as(lambda name: literal(values[name])))
-        # DuckDB looks up what a view reads each time that it is used. Spark does so once.
-        for name in spark_dialect.tables_read(query) & self.views.keys():
-            self.frame(*self.views[name]).createOrReplaceTempView(name)
-        return self.session.sql(spark_dialect.to_spark(query))
+    def distribute(self, name: str) -> None:
+        if name not in self._spark:
+            self._spark.keep(name, *self._sent(name))
 
-    def keep(self, name: str, frame: DataFrame, *, appended: bool = False) -> int:
-        """Compute a frame as the table `name`, and return its rows."""
-        counter = Observation()
-        checkpoint = frame.observe(counter, spark_functions.count("*").alias("rows")).localCheckpoint()
-        # Spark drops the counter together with a plan that it knows to be empty.
-        rows = int(counter.get.get("rows") or checkpoint.count())
-        checkpoint = self._without_estimates(checkpoint)
-        parts = self._parts[name] = [*(self._parts[name] if appended else ()), (checkpoint, rows)]
-        self.views.pop(name, None)
-        table = reduce(DataFrame.union, (part for part, _ in parts))
-        if self.count(name) <= _BROADCAST_ROWS:
-            table = table.hint("broadcast")
-        table.createOrReplaceTempView(name)
-        return rows
+    def gather(self, names: Sequence[str], previews: Sequence[Step | str]) -> None:
+        """Bring the results to DuckDB as views of files, and leave Spark."""
+        for name in names:
+            self._receive(name)
+        for step in previews:
+            self._receive_sources(as_step(step))
+        self._spark = SparkTables(self._spark.session, self._sent)
 
-    def _without_estimates(self, frame: DataFrame) -> DataFrame:
-        """A checkpoint inherits its plan's size estimate. Each self-join squares that, until planning stalls."""
-        rows, schema = frame._jdf.queryExecution().toRdd(), frame._jdf.schema()
-        return DataFrame(
-            self.session._jsparkSession.internalCreateDataFrame(rows, schema, False), self.session
-        )
+    def map_groups(
+        self,
+        step: Step,
+        keys: Sequence[str],
+        function: "Callable[[pyarrow.Table], pyarrow.Table]",
+        schema: "pyarrow.Schema",
+        **values: object,
+    ) -> "pyarrow.Table":
+        """Call `function`, on the executors, with the rows of each key."""
+        from pyspark.sql.pandas.types import from_arrow_schema
+
+        with self._running(step, values) as used:
+            grouped = self._spark.frame(step, used).groupBy(*keys)
+            return grouped.applyInArrow(function, from_arrow_schema(schema)).toArrow()
+
+    def interrupt(self) -> None:
+        super().interrupt()
+        self._spark.session.interruptAll()
+
+    def close(self) -> None:
+        super().close()
+        self._exchange.cleanup()
 
     def count(self, name: str) -> int:
-        return sum(rows for _, rows in self._parts[name]) if name in self._parts else super().count(name)
+        rows = self._spark.rows_in(name)
+        return super().count(name) if rows is None else rows
 
     def register(self, name: str, rows: "pyarrow.Table") -> None:
-        self.keep(name, self.session.createDataFrame(rows))
+        self._changes_here(name)
+        super().register(name, rows)
 
     def columns(self, name: str) -> dict[str, str]:
-        frame = self.frame(Step(name, f"SELECT * FROM {name}"), {})
+        if name not in self._spark:
+            return super().columns(name)
+        frame = self._spark.frame(_all_of(name), {})
         return {column: _TYPE_NAMES.get(kind, kind.upper()) for column, kind in frame.dtypes}
 
     def drop(self, *names: str) -> None:
         for name in names:
-            self._parts.pop(name, None)
-            self.views.pop(name, None)
-            self.session.catalog.dropTempView(name)
+            self._spark.forget(name)
+        super().drop(*names)
 
     def _create_table(self, step: Step, name: str, values: Values) -> int:
-        return self.keep(name, self.frame(step, values))
+        if self._spark.are_read_by(step):
+            return self._spark.compute(name, self._spark.frame(step, values))
+        self._changes_here(name)
+        return super()._create_table(step, name, values)
 
     def _create_view(self, step: Step, name: str, values: Values) -> None:
-        self._parts.pop(name, None)
-        self.views[name] = step, values
+        if self._spark.are_read_by(step):
+            self._spark.define(name, step, values)
+        else:
+            self._changes_here(name)
+            super()._create_view(step, name, values)
 
     def _append(self, step: Step, name: str, values: Values) -> int:
-        return self.keep(name, self.frame(step, values), appended=True)
+        if name in self._spark or self._spark.are_read_by(step):
+            self.distribute(name)
+            return self._spark.compute(name, self._spark.frame(step, values), appended=True)
+        self._changes_here(name)
+        return super()._append(step, name, values)
 
     def _rows(self, step: Step, values: Values) -> list[tuple[Any, ...]]:
-        return list(map(tuple, self.frame(step, values).collect()))
+        if self._spark.are_read_by(step):
+            return list(map(tuple, self._spark.frame(step, values).collect()))
+        return super()._rows(step, values)
 
     def _arrow(self, step: Step, values: Values) -> "pyarrow.Table":
-        return self.frame(step, values).toArrow()
+        if self._spark.are_read_by(step):
+            return self._spark.frame(step, values).toArrow()
+        return super()._arrow(step, values)
 
     def _batches(self, step: Step, values: Values) -> "Iterator[pyarrow.RecordBatch]":
-        yield from self._arrow(step, values).to_batches()
+        if self._spark.are_read_by(step):
+            step, values = self._written(self._spark.frame(step, values)), {}
+        return super()._batches(step, values)
 
     def _plan(self, step: Step, values: Values) -> str:
-        return str(self.frame(step, values)._jdf.queryExecution().executedPlan().toString())
+        if self._spark.are_read_by(step):
+            return str(self._spark.frame(step, values)._jdf.queryExecution().executedPlan().toString())
+        return super()._plan(step, values)
 
     def _translate(self, error: Exception, step: Step) -> BaseException:
-        if isinstance(error, PySparkException):
-            return StepError(step.name, step.sql, str(error).strip().partition("\n")[0])
-        return error
+        if isinstance(error, PySparkException | Py4JError):
+            lines = [line for line in str(error).strip().splitlines() if not line.startswith("\tat ")]
+            return StepError(step.name, step.sql, " ".join(lines[:2])[:1000])
+        return super()._translate(error, step)
+
+    def _changes_here(self, name: str) -> None:
+        """DuckDB is about to make `name`. If it had one, any view may now give other rows."""
+        self._spark.forget(name)
+        if name in self._kinds:
+            self._copies = {
+                other: copy
+                for other, copy in self._copies.items()
+                if other != name and self._kinds.get(other) == "TABLE"
+            }
+        self._copies.pop(name, None)
+
+    def _new_place(self) -> Path:
+        self._crossings += 1
+        return Path(self._exchange.name).absolute() / str(self._crossings)
+
+    def _sent(self, name: str) -> tuple[DataFrame, int]:
+        if name not in self._copies:
+            place = self._new_place()
+            copy = f"COPY (SELECT * FROM {identifier(name)}) TO {literal(place)} (FORMAT parquet)"
+            rows = self._changed(copy, {})
+            self._copies[name] = self._spark.session.read.parquet(f"file:{place}"), rows
+        return self._copies[name]
+
+    def _written(self, frame: DataFrame) -> Step:
+        """A step for DuckDB with the frame's rows. Part files are named in the order of their rows."""
+        place = self._new_place()
+        frame.write.parquet(f"file:{place}")
+        files = literal(sorted(place.glob("part-*")))
+        return Step("spark/received", f"SELECT * FROM read_parquet({files}, hive_partitioning = false)")
+
+    def _receive(self, name: str) -> None:
+        if name in self._spark:
+            with self._running(_all_of(name), {}):
+                step = self._written(self._spark.frame(_all_of(name), {}))
+                super()._create_view(step, name, {})
+                self._received.add(name)
+
+    def _receive_sources(self, step: Step) -> None:
+        """Previews are in DuckDB's own SQL, and so are the views that only they use."""
+        for name in spark_dialect.tables_read(step) - self._received:
+            if name in self._spark.views:
+                view, values = self._spark.views[name]
+                self._receive_sources(view)
+                super()._create_view(view, name, values)
+            else:
+                self._receive(name)
+
+
+def _all_of(name: str) -> Step:
+    return Step(f"spark/{name}", f"SELECT * FROM {name}")

@@ -1,10 +1,12 @@
 """Steps are written for DuckDB. sqlglot translates them, and this module mends what it leaves different."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
 
 import sqlglot
 from sqlglot import exp
+
+from maritime_sql.engine.steps import Step, literal
 
 # DuckDB functions that Spark lacks or reads otherwise. `_1`, `_2`, ... are the arguments.
 _FUNCTIONS = {
@@ -26,17 +28,19 @@ _FUNCTIONS = {
 }
 
 
-def parse(sql: str) -> exp.Expr:
-    return sqlglot.parse_one(sql, read=_reader())
-
-
-def tables_read(query: exp.Expr) -> set[str]:
+@lru_cache(maxsize=1024)
+def tables_read(step: Step) -> frozenset[str]:
+    """The names that a step takes from outside itself."""
+    try:
+        query = sqlglot.parse_one(step.sql, read=_reader())
+    except sqlglot.ParseError:  # Only DuckDB can run it, as is so for some steps that read files.
+        return frozenset()
     own = {cte.alias for cte in query.find_all(exp.CTE)}
-    return {table.name for table in query.find_all(exp.Table)} - own
+    return frozenset(table.name for table in query.find_all(exp.Table) if table.name and not table.db) - own
 
 
-def to_spark(query: exp.Expr) -> str:
-    query = query.copy()
+def to_spark(step: Step, values: Mapping[str, object]) -> str:
+    query = sqlglot.parse_one(step.with_parameters_as(lambda name: literal(values[name])), read=_reader())
     for select in list(query.find_all(exp.Select)):
         _explode_sideways(select)
     # Children first, so that a mended node's arguments are already mended.

@@ -41,7 +41,6 @@ def mine(
     confident_sets: bool = False,
     item_labels: bool = False,
     screen: Callable[[], object] | None = None,
-    itemset_baskets: bool = False,
 ) -> Mined:
     """Mine `basket_items(basket, item)`. It is fastest where similar baskets have close keys.
 
@@ -54,10 +53,10 @@ def mine(
     - `item_labels`: items are keys, and `item_labels(item, label)` has their text.
     - `screen` reads `wanted_baskets(node, basket)` and makes `passing(node)`. Only those sets are listed
       or give rules.
-    - `itemset_baskets` makes the view `itemset_baskets(itemset_id, basket)`.
     """
     if exclusive_pairs and options.itemsets != "all":
         raise OptionError(f"--itemsets {options.itemsets} cannot mix items with their own groups; use all.")
+    runner.distribute("basket_items")
     runner.table("mining/entries")
     filled = runner.table("mining/basket_sizes")
     transactions = filled if transactions is None else transactions
@@ -92,10 +91,8 @@ def mine(
         shrinking.search(tree, options.denominator, support, set_confidence, first_level, max_size)
         runner.table("mining/kept_sets", "eligible_before")
 
-    if screen or itemset_baskets or options.list_transactions:
-        runner.table("mining/wanted_generators", "wanted", min_size=min_size)
-        runner.view("mining/wanted_words")
-        runner.table("mining/wanted_baskets")
+    if screen or options.list_transactions:
+        _find_baskets(tree, min_size)
     if screen:
         screen()
         runner.table("mining/screened_sets", "eligible")
@@ -126,9 +123,8 @@ def mine(
         measure_rules(runner, transactions, items)
         mined.tables |= {"rules": "rules", "rule_items": "rule_items"}
         explanation = None if mined.rules else explain_no_rule(tree, options, transactions, confidence)
-    if itemset_baskets or options.list_transactions:
-        runner.view("mining/itemset_baskets")
     if options.list_transactions:
+        runner.view("mining/itemset_baskets")
         mined.tables["itemset_transactions"] = _list_transactions(runner, "itemset")
     if options.list_transactions and options.rules:
         runner.view("mining/rule_baskets")
@@ -167,6 +163,17 @@ def _check_targets(runner: Runner, options: MiningOptions) -> None:
     for target in options.target:
         if not runner.row(known, target=target)[0]:
             raise OptionError(f"--target: no transaction holds the item {target!r}.")
+
+
+def _find_baskets(tree: Tree, min_size: int) -> None:
+    """Make `wanted_baskets(node, basket)` for each generator. Every set shares its transactions with one."""
+    runner = tree.runner
+    runner.table("mining/wanted_generators", "wanted", min_size=min_size)
+    runner.table("mining/generator_pairs", "wanted_words")
+    for size in range(3, tree.size + 1):
+        runner.append("mining/generator_children", "wanted_words", size=size)
+    runner.table("mining/wanted_baskets")
+    runner.drop("wanted_words")
 
 
 def _list_itemsets(tree: Tree, options: MiningOptions, min_size: int, by_level: dict[str, object]) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 from maritime_sql.errors import OptionError
 from maritime_sql.options.base import inherited, option, positive, within
 from maritime_sql.options.cleaning import CleaningOptions
+from maritime_sql.options.engine import EngineOptions
 from maritime_sql.options.mining import ItemsetKind, MiningOptions
 from maritime_sql.units import duration_s, length_m
 
@@ -50,7 +51,7 @@ def parse_windows(text: str) -> dict[str, int]:
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class CooccurOptions(MiningOptions, CleaningOptions):
+class CooccurOptions(MiningOptions, CleaningOptions, EngineOptions):
     """Find ships that keep appearing in one cell in one time slot, and rules among them."""
 
     EXAMPLE = "cooccur week.parquet --min-count 20 --out results"

@@ -10,6 +10,7 @@ import duckdb
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step, identifier, literal
 from maritime_sql.errors import StepError, StorageError
+from maritime_sql.results.furnishing import furnish
 from maritime_sql.results.record import FORMAT_VERSION
 from maritime_sql.results.result import Findings
 
@@ -70,6 +71,7 @@ def store(runner: DuckRunner, findings: Findings, catalog: str) -> None:
             else:
                 runner.execute(f"CREATE OR REPLACE TABLE {target} AS SELECT * FROM {name}")
         _append(runner, "this_run", f"{catalog}.main.runs")
+        furnish(runner, findings, catalog)
         runner.execute("COMMIT")
     except BaseException as error:
         with suppress(duckdb.Error):

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Self
 from duckdb import DuckDBPyRelation
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step, load_step
+from maritime_sql.engine.runner import as_step
+from maritime_sql.engine.steps import Step
 from maritime_sql.errors import StorageError
 
 
@@ -89,11 +90,11 @@ class Result(Mapping[str, DuckDBPyRelation]):
     def previews(self) -> Iterator[tuple[str, DuckDBPyRelation]]:
         """The top rows that the command line prints, each with its title."""
         for title, step in self._previews:
-            yield title, self._runner.connection.sql((load_step(step) if isinstance(step, str) else step).sql)
+            yield title, self._runner.connection.sql(as_step(step).sql)
 
     def close(self) -> None:
         self._is_closed = True
-        self._runner.connection.close()
+        self._runner.close()
 
     def __enter__(self) -> Self:
         return self

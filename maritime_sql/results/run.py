@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, Protocol, TypeVar, cast
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.interrupt import interruptible
 from maritime_sql.engine.steps import Step
+from maritime_sql.options.engine import EngineOptions
 from maritime_sql.options.run import RunOptions
 from maritime_sql.results.database import list_stored, opened_database, store
 from maritime_sql.results.folder import check_folder, staged_folder
@@ -49,15 +50,18 @@ def run(analysis: Analysis[CommandOptions], source: object, options: CommandOpti
     run_id = new_run_id(started)
     if options.out:
         check_folder(Path(options.out))
-    runner = DuckRunner(options)
+    runner = _open_runner(options)
     try:
         with ExitStack() as stack:
             stack.callback(runner.progress.stop)
-            stack.enter_context(interruptible(runner.connection.interrupt))
+            stack.enter_context(interruptible(runner.interrupt))
             catalog = stack.enter_context(opened_database(runner, Path(options.db))) if options.db else None
             if options.connection and not options.db:
                 list_stored(runner, runner.row(Step("results/catalog", "SELECT current_database()"))[0])
             findings = analysis(runner, source, options)
+            runner.gather(
+                list(filter(None, findings.tables.values())), [each.step for each in findings.previews]
+            )
             if options.out or catalog:
                 record_run(runner, findings, analysis.__name__.replace("_", " "), run_id, started)
             if options.out:
@@ -65,6 +69,17 @@ def run(analysis: Analysis[CommandOptions], source: object, options: CommandOpti
             if catalog:
                 store(runner, findings, catalog)
     except BaseException:
-        runner.connection.close()
+        runner.close()
         raise
     return Result(runner, findings, run_id)
+
+
+def _open_runner(options: RunOptions) -> DuckRunner:
+    if not (isinstance(options, EngineOptions) and options.engine == "spark"):
+        return DuckRunner(options)
+    from maritime_sql.engine.spark_session import open_session
+
+    session = open_session(options)  # This comes first, as it explains a missing PySpark.
+    from maritime_sql.engine.spark import SparkRunner
+
+    return SparkRunner(options, session)

@@ -1,6 +1,6 @@
--- One row a cell behind some set, with its centre.
+-- One row a cell where frequent ships met, with its centre.
 WITH used AS (
-    SELECT DISTINCT basket // $slots AS cell FROM wanted_baskets
+    SELECT DISTINCT basket // $slots AS cell FROM placed
 ),
 
 degrees AS (

@@ -1,47 +1,33 @@
--- One row a set, with when and where it met. Its main place is the cell with most of its instances.
-WITH times AS (
+-- One row a set, with when and where it met.
+WITH described AS (
     SELECT
-        itemset_id,
-        count(DISTINCT basket % $slots) AS slots,
-        count(DISTINCT floor((basket % $slots * $slot_s + $origin_s) / 86400)) AS days,
-        min(first_s) AS first_s,
-        max(last_s) AS last_s,
-        count(*) FILTER (WHERE is_together) / count(*) AS together_share
-    FROM meetings
-    GROUP BY itemset_id
-),
-
-by_cell AS (
-    SELECT
-        itemset_id,
-        basket // $slots AS cell,
-        count(*) AS instances
-    FROM meetings
-    GROUP BY itemset_id, basket // $slots
-),
-
-places AS (
-    SELECT
-        itemset_id,
-        cell
-    FROM by_cell
-    QUALIFY row_number() OVER (PARTITION BY itemset_id ORDER BY instances DESC, cell ASC) = 1
+        sets.itemset_id,
+        slot_counts.slots,
+        day_counts.days,
+        set_times.first_ts,
+        set_times.last_ts,
+        cell_centres.lon,
+        cell_centres.lat,
+        coalesce(together.instances, 0) / sets.count AS together_share
+    FROM numbered_itemsets AS sets
+    INNER JOIN slot_counts ON sets.generator = slot_counts.node
+    INNER JOIN day_counts ON sets.generator = day_counts.node
+    INNER JOIN set_times ON sets.itemset_id = set_times.itemset_id
+    INNER JOIN main_cells ON sets.generator = main_cells.node
+    INNER JOIN cell_centres ON main_cells.cell = cell_centres.cell
+    LEFT JOIN together ON sets.itemset_id = together.itemset_id
 )
 
 SELECT
     itemsets.*,
-    times.slots,
-    times.days,
-    make_timestamp(times.first_s * 1000000) AS first_ts,
-    make_timestamp(times.last_s * 1000000) AS last_ts,
-    cell_centres.lon,
-    cell_centres.lat,
-    times.together_share,
+    described.* EXCLUDE (itemset_id),
     row_number() OVER (
-        ORDER BY times.days * times.together_share DESC, times.days DESC, itemsets.size DESC, itemsets.itemset_id ASC
+        ORDER BY
+            described.days * described.together_share DESC,
+            described.days DESC,
+            itemsets.size DESC,
+            itemsets.itemset_id ASC
     ) AS rank
 FROM itemsets
-INNER JOIN times ON itemsets.itemset_id = times.itemset_id
-INNER JOIN places ON itemsets.itemset_id = places.itemset_id
-INNER JOIN cell_centres ON places.cell = cell_centres.cell
+INNER JOIN described ON itemsets.itemset_id = described.itemset_id
 ORDER BY rank

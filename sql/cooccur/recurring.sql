@@ -1,5 +1,4 @@
--- One row a set of ships that met in enough distinct slots.
+-- One row a generator whose ships met in enough distinct slots.
 SELECT node
-FROM wanted_baskets
-GROUP BY node
-HAVING count(DISTINCT basket % $slots) >= $min_slots
+FROM slot_counts
+WHERE slots >= $min_slots

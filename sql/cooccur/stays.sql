@@ -1,32 +1,31 @@
--- One row a stay of a ship in an instance behind some set: a run of its fixes there, none further than
--- `$together_s` from the one before.
+-- One row a span of moments, after each of which a ship has a fix in an instance within `$together_s`.
+-- Most visits are so short that they are one span.
 WITH fixes AS (
     SELECT
-        basket,
-        item,
-        epoch_s,
-        lag(epoch_s) OVER (PARTITION BY basket, item ORDER BY epoch_s) AS previous_s,
-        lead(epoch_s) OVER (PARTITION BY basket, item ORDER BY epoch_s) AS next_s
+        visits.basket,
+        visits.code,
+        basket_items.epoch_s,
+        lag(basket_items.epoch_s)
+            OVER (PARTITION BY visits.basket, visits.code ORDER BY basket_items.epoch_s) AS previous_s,
+        visits.last_s
     FROM basket_items
-    WHERE basket IN (SELECT wanted_baskets.basket FROM wanted_baskets)
-),
-
-marked AS (
-    SELECT
-        basket,
-        item,
-        epoch_s,
-        next_s,
-        max(CASE WHEN coalesce(epoch_s - previous_s > $together_s, TRUE) THEN epoch_s END)
-            OVER (PARTITION BY basket, item ORDER BY epoch_s) AS first_s
-    FROM fixes
+    INNER JOIN items ON basket_items.item = items.item
+    INNER JOIN visits ON basket_items.basket = visits.basket AND items.code = visits.code
+    WHERE visits.last_s - visits.first_s > $together_s
 )
 
 SELECT
-    marked.basket,
-    items.code,
-    marked.first_s,
-    marked.epoch_s AS last_s
-FROM marked
-INNER JOIN items ON marked.item = items.item
-WHERE coalesce(marked.next_s - marked.epoch_s > $together_s, TRUE)
+    basket,
+    code,
+    first_s - $together_s AS from_s,
+    last_s AS to_s
+FROM visits
+WHERE last_s - first_s <= $together_s
+UNION ALL
+SELECT
+    basket,
+    code,
+    epoch_s - $together_s AS from_s,
+    lead(previous_s, 1, last_s) OVER (PARTITION BY basket, code ORDER BY epoch_s) AS to_s
+FROM fixes
+WHERE previous_s IS NULL OR epoch_s - previous_s > $together_s

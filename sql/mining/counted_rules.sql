@@ -1,6 +1,6 @@
 -- One row a rule, with labels for codes.
 SELECT
-    list_sort(list_transform(antecedents.codes, lambda code: labels.by_code[code])) AS antecedent,
+    list_sort(list_transform(rules.antecedent_codes, lambda code: labels.by_code[code])) AS antecedent,
     list_sort(list_transform(rules.consequent_codes, lambda code: labels.by_code[code])) AS consequent,
     rules.count,
     rules.antecedent_count,
@@ -8,5 +8,4 @@ SELECT
     list_extract($denominators, least(rules.size, $levels)) AS denominator,
     rules.generator
 FROM passing_rules AS rules
-INNER JOIN sets AS antecedents ON rules.antecedent = antecedents.node
 CROSS JOIN labels

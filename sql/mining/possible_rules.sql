@@ -1,7 +1,6 @@
 -- One row a rule before the confidence and lift thresholds.
 SELECT
-    splits.antecedent,
-    splits.consequent,
+    antecedents.codes AS antecedent_codes,
     splits.count,
     splits.antecedent_count,
     consequents.count AS consequent_count,
@@ -10,4 +9,5 @@ SELECT
     eligible.size
 FROM useful_splits AS splits
 INNER JOIN eligible ON splits.node = eligible.node
+INNER JOIN sets AS antecedents ON splits.antecedent = antecedents.node
 INNER JOIN sets AS consequents ON splits.consequent = consequents.node

@@ -16,6 +16,7 @@ pieces AS (
         (words.bits >> shifts.shift) & 511 AS pattern
     FROM wanted_words AS words
     CROSS JOIN (VALUES (0), (9), (18), (27), (36), (45), (54)) AS shifts (shift)
+    WHERE ((words.bits >> shifts.shift) & 511) != 0
 ),
 
 places AS (

@@ -1,0 +1,26 @@
+-- One row a set, with the first fix of a member in its first slot, and the last in its last.
+WITH ends AS (
+    SELECT
+        baskets.node,
+        baskets.basket
+    FROM wanted_baskets AS baskets
+    INNER JOIN slot_counts ON baskets.node = slot_counts.node
+    WHERE baskets.basket % $slots IN (slot_counts.first_slot, slot_counts.last_slot)
+),
+
+members AS (
+    SELECT
+        itemset_id,
+        generator,
+        unnest(codes) AS code
+    FROM numbered_itemsets
+)
+
+SELECT
+    members.itemset_id,
+    make_timestamp(min(visits.first_s) * 1000000) AS first_ts,
+    make_timestamp(max(visits.last_s) * 1000000) AS last_ts
+FROM ends
+INNER JOIN members ON ends.node = members.generator
+INNER JOIN visits ON ends.basket = visits.basket AND members.code = visits.code
+GROUP BY members.itemset_id
