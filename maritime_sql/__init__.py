@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from maritime_sql.analyses.psc.profile import psc_profile as psc_profile
     from maritime_sql.analyses.psc.rules import psc_rules as psc_rules
     from maritime_sql.analyses.psc.suggest import psc_suggest as psc_suggest
+    from maritime_sql.analyses.load_ais import load_ais as load_ais
     from maritime_sql.analyses.rules import rules as rules
     from maritime_sql.analyses.trips import trips as trips
     from maritime_sql.reporting import report as report

@@ -44,6 +44,7 @@ def account(
     *,
     mends: Mapping[str, str] | None = None,
     harmless: Sequence[str] = (),
+    outside: int = 0,
 ) -> Tally:
     """Tally `rejects(reason, file, row_number, row_text)`, and fail if they are most of the rows read.
 
@@ -51,10 +52,10 @@ def account(
     """
     runner.alias(rejects, "tallied_rejects")
     rejected = dict(runner.rows("ingest/reject_counts"))
-    tally = Tally(rows_read - sum(rejected.values()), rejected)
+    tally = Tally(rows_read - outside - sum(rejected.values()), rejected, outside)
     faults = {reason: rows for reason, rows in rejected.items() if reason not in harmless}
     if sum(faults.values()) > getattr(runner.options, "max_rejects", 0.5) * (
-        tally.kept + sum(faults.values())
+        tally.kept + outside + sum(faults.values())
     ):
         reason = next(iter(faults))
         file, row_number, row_text = runner.row("ingest/first_reject", reason=reason)

@@ -27,9 +27,16 @@ class Part(NamedTuple):
     """SQL for the text of a line that is not a row, else NULL."""
     delimiter: str | None = None
     has_header: bool = False
+    format_name: str | None = None
+    """Set, with `fault` and `text`, where a decoder made the columns."""
+    fault: str | None = None
+    """SQL for the decoder's reason to reject a row, else NULL."""
+    text: str | None = None
 
     def row_text(self) -> str:
         """SQL for the whole row, to show in a reject."""
+        if self.text:
+            return self.text
         cells = ", ".join(f"coalesce(CAST({identifier(name)} AS VARCHAR), '')" for name in self.columns)
         joined = f"concat_ws({literal(self.delimiter or ',')}, {cells})"
         return f"coalesce({self.bad_line}, {joined})" if self.bad_line else joined

@@ -1,7 +1,6 @@
 """SQL that reads a column of times as UTC. Nothing is guessed: an ambiguous date is refused."""
 
 import re
-from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from maritime_sql.engine.runner import Runner
@@ -85,30 +84,9 @@ def time_sql(
     return Times(f"coalesce({', '.join(readings)})", day_order)
 
 
-def check_zone(zone: str) -> None:
-    from zoneinfo import ZoneInfo
-
-    try:
-        if zone != "UTC":
-            ZoneInfo(zone)
-    except (KeyError, ValueError, OSError):
-        raise OptionError(f"--timezone: {zone!r} is not a zone such as Europe/Oslo or UTC.") from None
-
-
-def utc_moment(text: str, zone: str) -> datetime:
-    """An ISO time of the command line in UTC. One that names no zone is in `zone`."""
-    from zoneinfo import ZoneInfo
-
-    moment = datetime.fromisoformat(text.strip())
-    if moment.tzinfo is None:
-        moment = moment.replace(tzinfo=UTC if zone == "UTC" else ZoneInfo(zone))
-    return moment.astimezone(UTC).replace(tzinfo=None)
-
-
 def _from_local(sql: str, zone: str) -> str:
     if zone == "UTC":
         return sql
-    check_zone(zone)
     return f"CAST(timezone({literal(zone)}, {sql}) AS TIMESTAMP)"
 
 

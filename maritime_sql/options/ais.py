@@ -1,10 +1,12 @@
 """Options for reading AIS."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from datetime import UTC, date, datetime
+from typing import Literal, NamedTuple
 
+from maritime_sql.errors import OptionError
 from maritime_sql.options.base import option
-from maritime_sql.options.reading import TimedReadingOptions
+from maritime_sql.options.reading import TimedReadingOptions, parse_zone
 
 
 class Bbox(NamedTuple):
@@ -28,15 +30,53 @@ def parse_bbox(text: str) -> Bbox:
     return box
 
 
+def parse_time(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise ValueError(f"{text!r} is not a time such as 2024-01-31 or 2024-01-31T12:00") from None
+    if not 1 < moment.year < 9999:
+        raise ValueError(f"the year {moment.year} is out of range")
+    return moment
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class AisOptions(TimedReadingOptions):
     bbox: str | None = option(None, "Keep positions in this box of degrees.", "W,S,E,N", parse_bbox)
-    start: str | None = option(None, "Keep positions from this time on.", "TIME")
-    end: str | None = option(None, "Keep positions before this time.", "TIME")
+    start: str | None = option(None, "Keep positions from this time on.", "TIME", parse_time)
+    end: str | None = option(None, "Keep positions before this time.", "TIME", parse_time)
+    speed_unit: Literal["knots", "tenths", "km/h", "m/s"] | None = option(
+        None, "The unit of the input's speeds; by default its layout's, else knots."
+    )
+
+    def __post_init__(self) -> None:
+        # Python callers may give dates and times as such.
+        self.start, self.end = (str(x) if isinstance(x, date) else x for x in (self.start, self.end))
+        super().__post_init__()
+        start, end = self.period()
+        if start and end and start >= end:
+            raise OptionError(f"--start {self.start} is not before --end {self.end}.")
+
+    def period(self) -> tuple[datetime | None, datetime | None]:
+        """--start and --end in UTC. One that names no zone is in --timezone."""
+
+        def in_utc(text: str | None) -> datetime | None:
+            if text is None:
+                return None
+            moment = parse_time(text)
+            zoned = moment if moment.tzinfo else moment.replace(tzinfo=parse_zone(self.timezone))
+            return zoned.astimezone(UTC).replace(tzinfo=None)
+
+        return in_utc(self.start), in_utc(self.end)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LoadAisOptions(AisOptions):
-    """Load AIS positions and ships."""
+    """Load AIS positions and ships from providers' tables or raw NMEA.
+
+    Rows are added to what --db or --out holds, and a position that is there already is left out.
+    """
 
     EXAMPLE = "load ais 'downloads/*.csv' --db ais.duckdb"
+
+    replace: bool = option(False, "Replace what was loaded before, and do not add to it.")

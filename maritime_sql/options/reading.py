@@ -2,9 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
 
 from maritime_sql.options.base import option, within
 from maritime_sql.options.run import RunOptions
+
+
+def parse_zone(name: str) -> tzinfo:
+    if name == "UTC":
+        return UTC
+    from zoneinfo import ZoneInfo
+
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not a zone such as Europe/Oslo or UTC") from None
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -22,4 +34,4 @@ class ReadingOptions(RunOptions):
 @dataclass(kw_only=True, eq=False, repr=False)
 class TimedReadingOptions(ReadingOptions):
     time_format: str | None = option(None, "How times are written, such as '%d/%m/%Y %H:%M'.", "FORMAT")
-    timezone: str = option("UTC", "The zone of times that name none.", "ZONE")
+    timezone: str = option("UTC", "The zone of times that name none.", "ZONE", parse_zone)

@@ -1,0 +1,11 @@
+-- A ship with one spelling of its details, and when it was first and last heard so.
+SELECT
+    ship,
+    name,
+    imo,
+    call_sign,
+    ship_type,
+    min(CASE WHEN ts BETWEEN TIMESTAMP '0001-01-01' AND TIMESTAMP '9999-12-31' THEN ts END) AS first_ts,
+    max(CASE WHEN ts BETWEEN TIMESTAMP '0001-01-01' AND TIMESTAMP '9999-12-31' THEN ts END) AS last_ts
+FROM named_rows
+GROUP BY ship, name, imo, call_sign, ship_type
