@@ -1,5 +1,6 @@
 """Rows to CSV, JSON, Parquet, GeoJSON and GeoParquet."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -48,13 +49,22 @@ def export(runner: DuckRunner, name: str, path: FilePath) -> int:
 def write_rows(runner: DuckRunner, name: str, path: Path, form: str) -> int:
     columns = runner.columns(name)
     selected = {column: _value(column, kind, form) for column, kind in columns.items()}
+    geometry = _geometry(columns, is_required=form != "parquet") if "geo" in form or form == "parquet" else {}
     if form == "csv":
         selected = {re.sub(_FORMULA, r"'\1", column): value for column, value in selected.items()}
-    elif form.startswith("geo") or form == "parquet":
-        selected |= _geometry(columns, is_required=form != "parquet")
-    listed = ", ".join(f"{value} AS {identifier(column)}" for column, value in selected.items())
-    copy = f"COPY (SELECT {listed} FROM {name}) TO {literal(path)} ({_SETTINGS[form]}, USE_TMP_FILE false)"
-    return int(runner.row(Step("export", copy))[0])
+    listed = ", ".join(f"{value} AS {identifier(column)}" for column, value in (selected | geometry).items())
+
+    def copy(settings: str) -> int:
+        statement = f"COPY (SELECT {listed} FROM {name}) TO {literal(path)} ({settings}, USE_TMP_FILE false)"
+        return int(runner.row(Step("export", statement))[0])
+
+    count = copy(_SETTINGS[form])
+    if geometry and not count and "parquet" in form:
+        # DuckDB describes the geometry only of rows that it wrote, and a GIS refuses a file without that.
+        described = {column: {"encoding": "WKB", "geometry_types": []} for column in geometry}
+        geo = json.dumps({"version": "1.0.0", "primary_column": next(iter(geometry)), "columns": described})
+        copy(f"FORMAT parquet, KV_METADATA {{geo: {literal(geo)}}}")
+    return count
 
 
 def _value(column: str, kind: str, form: str) -> str:
@@ -77,8 +87,10 @@ def _value(column: str, kind: str, form: str) -> str:
 
 def _geometry(columns: dict[str, str], is_required: bool) -> dict[str, str]:
     named = {column.lower(): column for column in columns}
-    if any(kind.startswith("GEOMETRY") for kind in columns.values()):
-        return {}
+    if typed := {
+        column: identifier(column) for column, kind in columns.items() if kind.startswith("GEOMETRY")
+    }:
+        return typed
     if (column := named.get("geometry")) and columns[column] == "VARCHAR":
         return {column: f"CAST({identifier(column)} AS GEOMETRY)"}
     if not is_required:
