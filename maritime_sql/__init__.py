@@ -13,6 +13,8 @@ from maritime_sql.errors import BudgetError, InputError, MaritimeError, OptionEr
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from maritime_sql.analyses.accidents import accidents as accidents
+    from maritime_sql.analyses.accidents.load import load_accidents as load_accidents
     from maritime_sql.analyses.clusters import clusters as clusters
     from maritime_sql.analyses.cooccur import cooccur as cooccur
     from maritime_sql.analyses.encounters import encounters as encounters

@@ -1,0 +1,1 @@
+"""The immune genetic algorithm, vectorised over the population."""

@@ -1,0 +1,58 @@
+"""The rules in memory, less the redundant ones."""
+
+import numpy as np
+
+from maritime_sql.analyses.accidents.search.memory import Memory
+from maritime_sql.analyses.accidents.search.space import Array
+from maritime_sql.errors import BudgetError
+from maritime_sql.options.accidents import AccidentsOptions
+
+
+def harvest(memory: Memory, options: AccidentsOptions) -> tuple[Array, Array]:
+    """The cell and right side of each rule.
+
+    To judge a rule, the subsets of its left side are counted too, and any rule among them is kept.
+    """
+    if options.keep_redundant:
+        cells, rights = np.nonzero(memory.cells["passes"])
+        return cells, rights
+    while True:
+        known = len(memory.cells)
+        cells, rights = np.nonzero(memory.cells["passes"] & (_confidences(memory) > _best_shorter(memory)))
+        # The subsets of a rule that is already beaten can wait; of the others, all must be known.
+        shorter = np.unique(cells)
+        while len(shorter) and len(memory.cells) == known:
+            shorter = _count_subsets(memory, shorter)
+        if len(memory.cells) == known:
+            return cells, rights
+        if len(memory.cells) > options.max_results:
+            raise BudgetError(
+                f"Judging which rules are redundant passes --max-results {options.max_results:,}. "
+                "Raise it or --min-count, or set --max-size."
+            )
+
+
+def _confidences(memory: Memory) -> Array:
+    confidences: Array = memory.cells["joint"] / memory.cells["left"][:, None]
+    return confidences
+
+
+def _best_shorter(memory: Memory) -> Array:
+    """For each cell and right side, the highest confidence among the known subsets of its left side."""
+    own = _confidences(memory)
+    best = np.zeros_like(own)
+    for rows, items in memory.space.by_size(memory.cells["genes"]):
+        for subsets in memory.find(memory.cells["key"][rows] - memory.item_keys[items.T]):
+            supersets, subsets = rows[subsets >= 0], subsets[subsets >= 0]
+            best[supersets] = np.maximum(best[supersets], np.maximum(own[subsets], best[subsets]))
+    return best
+
+
+def _count_subsets(memory: Memory, cells: Array) -> Array:
+    """Count every left side of one item less, and return their cells."""
+    antibodies = memory.cells["genes"][cells]
+    rows, genes = np.nonzero(antibodies)
+    subsets = antibodies[rows]
+    subsets[np.arange(len(rows)), genes] = 0
+    found = memory.meet(subsets)
+    return np.unique(found[found >= 0])

@@ -1,0 +1,128 @@
+"""The rules that can be written, and how often each holds.
+
+An antibody's left side is a row of genes, one an attribute: 0 for absent, else the number of one of that
+attribute's frequent items.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from maritime_sql.analyses.accidents.items import Question
+from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.steps import Step
+
+Array = NDArray[Any]
+_WORDS_AT_ONCE = 1 << 15
+"""Keeps the bitmaps of a batch of antibodies in the processor's cache."""
+
+
+@dataclass
+class Space:
+    labels: list[str]
+    """The items, by number. Those that can be on the left come first."""
+    bitmaps: Array
+    records_per_bit: Array
+    """For each word of a bitmap."""
+    gene_of: Array
+    """For each left item."""
+    rights: Array
+    """The numbers of the items that can be on the right."""
+    clashes: Array
+    """Item by item: true where two may not be in one rule."""
+    records: int
+    min_count: int
+
+    def __post_init__(self) -> None:
+        self.alleles = np.bincount(self.gene_of)
+        self.first_item = np.cumsum(self.alleles) - self.alleles
+        self.allele_of = (np.arange(len(self.gene_of)) - self.first_item[self.gene_of] + 1).astype(np.uint8)
+        self.right_counts = np.array(
+            [self.records_in(self.bitmaps[right]) for right in self.rights], np.int64
+        )
+        self._word_weights = self.records_per_bit.astype(np.float32 if self.records < 2**24 else np.float64)
+        filled = [np.flatnonzero(self.bitmaps[right]) for right in self.rights]
+        self._spans = [slice(words[0], words[-1] + 1) for words in filled]
+
+    @property
+    def genes(self) -> int:
+        return len(self.alleles)
+
+    def records_in(self, bitmap: Array) -> int:
+        return int(np.bitwise_count(bitmap) @ self.records_per_bit)
+
+    def items(self, antibodies: Array) -> tuple[Array, Array]:
+        """The row and the item of every gene that is present, row by row."""
+        rows, genes = np.nonzero(antibodies)
+        return rows, self.first_item[genes] + antibodies[rows, genes] - 1
+
+    def by_size(self, antibodies: Array) -> list[tuple[Array, Array]]:
+        """For each size of left side, ascending: the rows of that size, and a matrix of their items."""
+        sizes = np.count_nonzero(antibodies, axis=1)
+        groups = [np.flatnonzero(sizes == size) for size in np.unique(sizes[sizes > 0])]
+        return [(rows, self.items(antibodies[rows])[1].reshape(len(rows), -1)) for rows in groups]
+
+    def count(self, antibodies: Array) -> tuple[Array, Array]:
+        """The records that hold each left side, and those that also hold each right side (0 if they clash)."""
+        left = np.zeros(len(antibodies), np.int64)
+        joint = np.zeros((len(antibodies), len(self.rights)), np.int64)
+        batch = max(_WORDS_AT_ONCE // len(self._word_weights), 1)
+        for rows, items in self.by_size(antibodies):
+            for start, end in pairwise([*range(0, len(rows), batch), len(rows)]):
+                held = self.bitmaps[items[start:end, 0]]
+                for column in items[start:end, 1:].T:
+                    held &= self.bitmaps[column]
+                left[rows[start:end]] = np.bitwise_count(held) @ self._word_weights
+                for at, (right, span) in enumerate(zip(self.rights, self._spans, strict=True)):
+                    both = held[:, span] & self.bitmaps[right, span]
+                    joint[rows[start:end], at] = np.bitwise_count(both) @ self._word_weights[span]
+            joint[rows] *= ~self.clashes[:, self.rights][items].any(axis=1)
+        return left, joint
+
+    def sample_records(self, number: int, chance: np.random.Generator) -> Array:
+        """The genes of records drawn at random, among those that hold a left item."""
+        left_bitmaps = self.bitmaps[: len(self.gene_of)]
+        filled = np.bitwise_or.reduce(left_bitmaps)
+        words, bits = np.nonzero((filled[:, None] >> np.arange(64, dtype=np.uint64)) & 1)
+        weights = self.records_per_bit[words]
+        seats = chance.choice(len(words), number, p=weights / weights.sum())
+        items, rows = np.nonzero((left_bitmaps[:, words[seats]] >> bits[seats].astype(np.uint64)) & 1)
+        records = np.zeros((number, self.genes), np.uint8)
+        records[rows, self.gene_of[items]] = self.allele_of[items]
+        return records
+
+
+def prepare_space(runner: Runner, question: Question) -> Space:
+    """Fetch the bitmaps of the frequent items, over distinct records."""
+    items = [item for item in question.items if item.records >= question.min_count]
+    labels = [item.label for item in items]
+    words = (
+        runner.table("accidents/seats")
+        and runner.row(Step("accidents/words", "SELECT max(word) + 1 FROM seats"))[0]
+    )
+    rows = runner.arrow("accidents/item_bitmaps", items=labels)
+    item_number, word, per_bit, bits = (column.to_numpy() for column in rows.columns)
+    bitmaps, records_per_bit = np.zeros((len(items), words), np.uint64), np.zeros(words, np.int64)
+    bitmaps[item_number, word], records_per_bit[word] = bits, per_bit
+
+    attributes = Counter((item.kind, item.attribute) for item in items)
+    attribute_of = np.repeat(np.arange(len(attributes)), list(attributes.values()))
+    clashes = attribute_of[:, None] == attribute_of
+    number = {label: at for at, label in enumerate(labels)}
+    for cause, level in runner.rows(Step("accidents/clashes", "SELECT * FROM exclusive_pairs")):
+        if cause in number and level in number:
+            clashes[number[cause], number[level]] = clashes[number[level], number[cause]] = True
+    return Space(
+        labels,
+        bitmaps,
+        records_per_bit,
+        gene_of=attribute_of[: sum(item.kind != "severity" for item in items)],
+        rights=np.array([number[label] for label in question.targets if label in number], np.int64),
+        clashes=clashes,
+        records=question.records,
+        min_count=question.min_count,
+    )

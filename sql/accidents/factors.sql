@@ -1,0 +1,5 @@
+-- One row a factor.
+SELECT DISTINCT
+    factor_number,
+    factor
+FROM drawn_weights
