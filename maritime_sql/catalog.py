@@ -53,6 +53,6 @@ COMMANDS = (
         "Factors that go with the worst accidents.",
     ),
     Command("rules", "analyses.rules", "rules.RulesOptions", "Association rules in any table or baskets."),
-    Command("report", "reporting", "report.ReportOptions", "One HTML page of the results.", None),
+    Command("report", "reporting", "report.ReportOptions", "One HTML page of the results.", None, "report"),
     Command("sql", "querying", "query.SqlOptions", "Ad hoc SQL, with the macros loaded.", "QUERY", "query"),
 )

@@ -1,0 +1,68 @@
+// Charts and maps. Each is drawn for the width that it has, and again when that changes.
+
+function buildFigure(card, views) {
+  const [controls, drawing, note] = [".controls", ".drawing", ".view-note"].map((name) => card.querySelector(name));
+  const menu = element("select", { ariaLabel: "What to show" }, ...views.map(([, label]) => new Option(label)));
+  let drawn = null;
+  let width = 0;
+  let turn = Promise.resolve();
+
+  async function drawNow() {
+    const [original, , text] = views[menu.selectedIndex];
+    width = drawing.clientWidth;
+    // Vega marks the rows that it is given.
+    const spec = { ...structuredClone(original), width };
+    if (spec.usermeta?.isMap) spec.signals.find(({ name }) => name === "tiles").value = data.tiles;
+    drawn?.finalize();
+    note.textContent = text;
+    try {
+      drawn = await vegaEmbed(drawing, spec, { actions: false, renderer: "svg", config: data.theme, hover: true });
+    } catch (error) {
+      drawing.textContent = `This figure could not be drawn: ${error.message}`;
+      console.error(error);
+    }
+  }
+  const draw = () => (turn = turn.then(drawNow));
+
+  async function save(ending) {
+    const href = await drawn.view.toImageURL(ending, ending === "png" ? 2 : 1);
+    element("a", { href, download: `${card.id}.${ending}` }).click();
+  }
+
+  function zoomBy(factor) {
+    const zoom = Math.min(Math.max(drawn.view.signal("zoom") * factor, 1), 32);
+    if (zoom === 1) drawn.view.signal("centre", [0, 0]);
+    drawn.view.signal("zoom", zoom).runAsync();
+  }
+
+  const button = (text, title, onclick) => element("button", { title, ariaLabel: title, onclick }, text);
+  const buttons = ["png", "svg"].map((ending) =>
+    button(ending.toUpperCase(), `Save as ${ending.toUpperCase()}`, () => save(ending)),
+  );
+  if (views[0][0].usermeta?.isMap) {
+    buttons.unshift(button("+", "Zoom in", () => zoomBy(2)), button("\u2212", "Zoom out", () => zoomBy(0.5)));
+  }
+  menu.onchange = draw;
+  controls.append(views.length > 1 ? menu : element("span", { className: "subject" }, views[0][1]));
+  card.querySelector("figcaption").append(element("span", { className: "tools" }, ...buttons));
+  return () => drawing.clientWidth !== width && draw();
+}
+
+const figures = Object.entries(data.figures).map(([name, views]) => buildFigure(document.getElementById(name), views));
+
+async function drawAll() {
+  for (const drawIfNeeded of figures) {
+    // The page answers to the reader between two figures.
+    await new Promise((resume) => setTimeout(resume));
+    await drawIfNeeded();
+  }
+  document.body.dataset.drawn = "all";
+}
+
+let resizing;
+addEventListener("resize", () => {
+  clearTimeout(resizing);
+  resizing = setTimeout(drawAll, 200);
+});
+// The figures push a linked section down as they appear.
+drawAll().then(() => document.getElementById(location.hash.slice(1))?.scrollIntoView());

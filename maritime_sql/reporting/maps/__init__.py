@@ -1,0 +1,1 @@
+"""Mercator maps with land, ports, a graticule and a scale."""

@@ -1,0 +1,61 @@
+"""A run's parameters as a reader wants them: those that shape the result, spelt as options."""
+
+from dataclasses import fields
+from importlib import import_module
+from pathlib import PurePath
+from typing import Any
+
+from maritime_sql.catalog import COMMANDS
+from maritime_sql.options.base import flag_of
+from maritime_sql.options.engine import EngineOptions
+from maritime_sql.reporting.stored import Run
+
+_HOUSEKEEPING = {each.name for each in fields(EngineOptions)}
+
+
+def settings(run: Run) -> dict[str, str]:
+    return {flag_of(name): _text(value) for name, value in _shaping(run).items()}
+
+
+def changed_settings(run: Run) -> dict[str, str]:
+    """Those that were not the default, or that the run took from the data."""
+    defaults = _defaults(run.command)
+    changed = {}
+    for name, value in _shaping(run).items():
+        if name in defaults and value != defaults[name]:
+            flag = flag_of(f"no_{name}" if value is False else name)
+            changed[flag] = "" if isinstance(value, bool) else _text(value)
+    return changed
+
+
+def _shaping(run: Run) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in run.parameters.items()
+        if name not in _HOUSEKEEPING and value not in (None, [])
+    }
+
+
+def _defaults(command: str) -> dict[str, object]:
+    for known in COMMANDS:
+        if known.name == command:
+            module, _, name = known.options.rpartition(".")
+            declared = fields(getattr(import_module(f"maritime_sql.options.{module}"), name))
+            return {
+                each.name: list(each.default) if isinstance(each.default, tuple) else each.default
+                for each in declared
+            }
+    return {}
+
+
+def _text(value: object) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return f"{value:.6g}"
+        case list():
+            return ", ".join(map(_text, value))
+        case str() if PurePath(value).is_absolute():
+            return PurePath(value).name
+    return str(value)
