@@ -1,6 +1,6 @@
 -- One row for each ship that `cooccur` listed in a set with this one: `vessel_id, name, ship_type, instances,
 -- share`. `instances` is the count of their commonest set, and `share` its part of all this ship's instances.
--- Example: FROM companions('367707690')
+-- Example: FROM companions('338203434')
 CREATE OR REPLACE MACRO companions(ship) AS TABLE
 WITH pairs AS (
     SELECT

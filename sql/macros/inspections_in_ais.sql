@@ -1,6 +1,6 @@
 -- One row for each inspection and AIS ship with its IMO number that was seen within `days` of its date:
 -- `inspection_id, inspection_date, imo, vessel_id, name, positions, first_ts, last_ts`, and the `lon, lat` of the
--- fix nearest to that day's noon. The date tells apart the MMSIs that a ship has had under different flags.
+-- fix nearest to that day's noon. The date tells apart a ship's MMSIs, and the hulls that have used one MMSI.
 -- Example: FROM inspections_in_ais(days := 7)
 CREATE OR REPLACE MACRO inspections_in_ais(days := 3) AS TABLE
 WITH fixes AS (
@@ -16,7 +16,11 @@ WITH fixes AS (
         abs(epoch(positions.ts) - epoch(inspections.inspection_date) - 43200) AS from_noon_s
     FROM psc.inspections
     INNER JOIN ais.vessels ON _imo_number(inspections.imo) = _imo_number(vessels.imo)
-    INNER JOIN ais.positions ON vessels.vessel_id = positions.vessel_id
+    INNER JOIN ais.positions
+        ON
+            vessels.vessel_id = positions.vessel_id
+            AND positions.ts >= coalesce(vessels.first_ts, positions.ts)
+            AND positions.ts <= coalesce(vessels.last_ts, positions.ts)
     WHERE abs(CAST(positions.ts AS DATE) - CAST(inspections.inspection_date AS DATE)) <= days
 )
 
