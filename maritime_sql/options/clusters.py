@@ -82,6 +82,8 @@ class ClustersOptions(TripsOptions):
         super().__post_init__()
         if self.follow and not self.on_events:
             raise OptionError("follow needs on_events: a function that takes a list of JSON lines.")
+        if self.is_online and self.engine == "spark":
+            raise OptionError("--state and --follow run on DuckDB. Leave out --engine spark.")
         if self.is_online and self.is_sweep:
             raise OptionError("A sweep needs all the input at once. Leave out --state and --follow.")
         if self.anchorages and (self.is_online or self.aligned):

@@ -6,6 +6,7 @@ from typing import Any
 
 from maritime_sql.options.base import FilePath, option, positive
 from maritime_sql.options.cleaning import CleaningOptions
+from maritime_sql.options.engine import EngineOptions
 from maritime_sql.options.reading import ReadingOptions
 from maritime_sql.units import duration_s, length_m
 
@@ -32,7 +33,7 @@ class LoadPortsOptions(ReadingOptions):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class ResamplingOptions(CleaningOptions):
+class ResamplingOptions(CleaningOptions, EngineOptions):
     ports: FilePath | None = option(
         None, "Your own ports, or none. By default those loaded, else the World Port Index.", "FILE|none"
     )

@@ -50,6 +50,7 @@ def prepare_positions(
     - `rejects(reason, ...)`: what could not be read, and what cleaning removed.
     """
     ais = read_ais(runner, source, options)
+    runner.distribute("raw_positions")
     if not options.clean:
         keep_everything(runner, need_speed=need_speed)
         runner.alias("raw_vessels", "vessels")

@@ -39,6 +39,8 @@ FORMULAS = {
     "ranked_chord_m": "(({0} >> 24) / 1e3)",
     # A longitude, or a difference of two, from -180 to 180.
     "wrapped_deg": "(CASE WHEN {0} > 180 THEN {0} - 360 WHEN {0} < -180 THEN {0} + 360 ELSE {0} END)",
+    # (ship_no, step) as one key, which joins faster than two.
+    "ship_step": "(CAST({0} AS BIGINT) * 549755813888 + {1})",
     "square": "(({0}) * ({0}))",
     # Seconds since the epoch, to a TIMESTAMP in UTC.
     "utc_time": "make_timestamp(CAST({0} AS BIGINT) * 1000000)",

@@ -43,8 +43,7 @@ stretches AS (
 
 odometers AS MATERIALIZED (
     SELECT
-        ship_no,
-        step,
+        ship_step(ship_no, step) AS reading,
         CAST(sum(stretch_mm) OVER (PARTITION BY ship_no ORDER BY step ROWS UNBOUNDED PRECEDING) AS BIGINT)
             AS odometer_mm
     FROM stretches
@@ -55,8 +54,8 @@ medians AS (
         members.group_no,
         median(at_end.odometer_mm - at_start.odometer_mm) AS sailed_mm
     FROM members
-    INNER JOIN odometers AS at_start ON members.ship_no = at_start.ship_no AND members.start_step = at_start.step
-    INNER JOIN odometers AS at_end ON members.ship_no = at_end.ship_no AND members.end_step = at_end.step
+    INNER JOIN odometers AS at_start ON ship_step(members.ship_no, members.start_step) = at_start.reading
+    INNER JOIN odometers AS at_end ON ship_step(members.ship_no, members.end_step) = at_end.reading
     GROUP BY members.group_no
 ),
 

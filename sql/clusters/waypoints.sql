@@ -40,7 +40,7 @@ middles AS (
         avg(CAST(floor(trail.y * 100) AS INTEGER)) AS y,
         avg(CAST(floor(trail.z * 100) AS INTEGER)) AS z
     FROM member_moments AS moments
-    INNER JOIN trail ON moments.ship_no = trail.ship_no AND moments.step = trail.step
+    INNER JOIN trail ON ship_step(moments.ship_no, moments.step) = ship_step(trail.ship_no, trail.step)
     GROUP BY moments.group_no, moments.step
 )
 

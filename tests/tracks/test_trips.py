@@ -142,10 +142,10 @@ def test_the_world_port_index_is_the_default():
 
 def test_loaded_ports_replace_the_index(tmp_path):
     path = tmp_path / "own.csv"
-    path.write_text("Port Name,Latitude,Longitude\nHome,40,-30\nNowhere,95,0\nBlank,,\n")
+    path.write_text("Port Name,Latitude,Longitude\nHome,40,-30\nAway,2,1\nNowhere,95,0\n")
     loaded = load_ports(path, db=tmp_path / "ais.duckdb")
-    assert rows_of(loaded.ports, "port, lon, lat") == [("Home", -30, 40)]
-    assert len(loaded.rejects.fetchall()) == 2
+    assert rows_of(loaded.ports, "port, lon, lat") == [("Away", 1, 2), ("Home", -30, 40)]
+    assert len(loaded.rejects.fetchall()) == 1
     assert rows_of(trips(table(along("a", [0, 4, 8, 12])), db=tmp_path / "ais.duckdb").trips, "origin") == [
         ("Home",)
     ]

@@ -1,6 +1,7 @@
 """A run on all the input at once."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 from maritime_sql.analyses.clusters.aligning import align_trips, take_as_aligned
 from maritime_sql.analyses.clusters.measures import measure_groups
@@ -13,6 +14,9 @@ from maritime_sql.tracks.cleaning import prepare_positions
 from maritime_sql.tracks.close_pairs import place_ships
 from maritime_sql.tracks.ports import list_ports, prepare_ports
 from maritime_sql.tracks.trips import split_trips
+
+if TYPE_CHECKING:
+    from maritime_sql.engine.spark import SparkRunner
 
 
 def run_batch(runner: DuckRunner, source: object, options: ClustersOptions) -> Findings:
@@ -30,9 +34,17 @@ def run_batch(runner: DuckRunner, source: object, options: ClustersOptions) -> F
         runner.view("clusters/known_trips")
     place_ships(runner)
     runner.drop("fixes", "timed_fixes")
-    search = Search(runner, options)
+    search = _search(runner, options)
     found = search.all_groups()
     runner.alias("placed", "history")
     measure_groups(runner, options, found)
     runner.drop("placed")
     return findings(runner, options, [*prepared.summary, on_ports], search.extent.places)
+
+
+def _search(runner: DuckRunner, options: ClustersOptions) -> Search:
+    if options.engine == "spark":
+        from maritime_sql.analyses.clusters.on_spark import SparkSearch
+
+        return SparkSearch(cast("SparkRunner", runner), options)
+    return Search(runner, options)

@@ -27,7 +27,7 @@ def measure_groups(
     runner.register("found", found.append_column("group_no", to_arrow(np.arange(len(found), dtype=np.int32))))
     runner.table("clusters/trail")
     runner.view(spherical("clusters/step_hops"))
-    runner.table("clusters/travelled", step_s=options.step_s, knot_m_per_s=KNOT_M_PER_S)
+    runner.table(spherical("clusters/travelled"), step_s=options.step_s, knot_m_per_s=KNOT_M_PER_S)
     runner.drop("found")
     distance_m = length_m(options.distance)
     runner.view(

@@ -59,7 +59,7 @@ class Search:
     def live(self) -> pyarrow.Table:
         """The groups that reach the last step searched."""
         return pyarrow.concat_tables(
-            _at_level(joiner.live, level) for level, joiner in enumerate(self._joiners)
+            at_level(joiner.live, level) for level, joiner in enumerate(self._joiners)
         )
 
     def ended_in(self, first_step: int, last_step: int) -> pyarrow.Table:
@@ -80,18 +80,12 @@ class Search:
         groups = track_shard(links, self._thresholds._replace(max_groups=self._room + len(joiner.live)))
         ended = joiner.add(groups, *span)
         self._room -= len(ended)
-        return _at_level(ended, level)
+        return at_level(ended, level)
 
     def _shards(self, first_step: int, last_step: int) -> Iterator[tuple[Span, pyarrow.Table]]:
         overlap = self._thresholds.min_steps
-        spans = self._runner.rows(
-            "clusters/places_in_time",
-            first_step=first_step,
-            last_step=last_step,
-            span_steps=(last_step - first_step) // _SPANS_COUNTED + 1,
-        )
         wanted, held = FIRST_SHARD_PLACES, 0
-        for step, places in spans[:-1]:
+        for step, places in self._places_in_time(first_step, last_step)[:-1]:
             held += places
             if held >= wanted and step - first_step > 3 * overlap:
                 links = self._links(first_step, step)
@@ -100,7 +94,16 @@ class Search:
                 first_step, held = step - overlap, 0
         yield (first_step, last_step), self._links(first_step, last_step)
 
+    def _places_in_time(self, first_step: int, last_step: int) -> list[tuple[int, int]]:
+        span_steps = (last_step - first_step) // _SPANS_COUNTED + 1
+        return self._runner.rows(
+            "clusters/places_in_time", first_step=first_step, last_step=last_step, span_steps=span_steps
+        )
+
     def _links(self, first_step: int, last_step: int) -> pyarrow.Table:
+        return self._runner.arrow(self._links_step(first_step, last_step), first_step=first_step)
+
+    def _links_step(self, first_step: int, last_step: int) -> Step:
         *shorter, longest = self._options.distances_m
         view_close_pairs(
             self._runner, longest, self.extent._replace(first_step=first_step, last_step=last_step)
@@ -110,7 +113,7 @@ class Search:
         )
         links = load_step("clusters/links")
         sql = links.sql.replace("level_of_apart_m2", " + ".join(passed) or "0")
-        return self._runner.arrow(Step(links.name, sql), first_step=first_step)
+        return Step(links.name, sql)
 
     def _refusal(self, error: TooManyError) -> str:
         options = self._options
@@ -130,5 +133,5 @@ class Search:
         )
 
 
-def _at_level(groups: pyarrow.Table, level: int) -> pyarrow.Table:
+def at_level(groups: pyarrow.Table, level: int) -> pyarrow.Table:
     return groups.append_column("level", to_arrow(np.full(len(groups), level, np.int32)))

@@ -1,5 +1,7 @@
 """`--state` and `--follow`: the batch steps and the batch tracker, on one piece of input after another."""
 
+from dataclasses import replace
+
 from maritime_sql.analyses.clusters.online.aligning import delay_s
 from maritime_sql.analyses.clusters.online.events import send_events
 from maritime_sql.analyses.clusters.online.increment import advance
@@ -62,7 +64,9 @@ class _Intake:
         runner, progress = self._runner, self._state.progress
         if self._options.follow:
             runner.inputs.clear()  # A feed has no end of pieces, and their files are gone.
-        ais = read_ais(runner, source, self._options)
+        # Once a feed has shown that it can be read, a few bad lines that come alone must not end it.
+        is_proven = self._options.follow and self._accepted
+        ais = read_ais(runner, source, replace(self._options, max_rejects=1) if is_proven else self._options)
         progress.ids_are_mmsi = ais.ids_are_mmsi
         runner.table(
             "clusters/online/arrived",
