@@ -10,13 +10,13 @@ from maritime_sql.ingest import ais_fields
 from maritime_sql.ingest.ais_layouts import DETAILS
 from maritime_sql.ingest.ais_parts import AisPart, ais_part, is_placed, window
 from maritime_sql.ingest.loading import Tally, account
-from maritime_sql.ingest.part import WRONG_WIDTH, Part
-from maritime_sql.ingest.parts import Reader, reading
+from maritime_sql.ingest.part import WRONG_WIDTH, Part, reading
+from maritime_sql.ingest.parts import Reader
 from maritime_sql.ingest.tables import united
 from maritime_sql.ingest.times import AmbiguousDatesError, DayOrder
 from maritime_sql.options.ais import AisOptions
 
-_NO_POSITION = "no position"
+_HARMLESS = ("no position", "another kind of message")
 _MENDS = {
     "no readable time": "Say how times are written with --time-format, or pick their column with --column ts=NAME.",
     "no time": "An NMEA message needs the receiver's time: in a tag block, after it, or on a $PGHP line.",
@@ -139,9 +139,7 @@ def _tally(runner: DuckRunner, options: AisOptions, is_sound: str) -> Tally:
     unsound = f"SELECT * FROM traced_ais_rows WHERE {in_window} AND ({is_sound}) IS NOT TRUE"
     runner.view(Step("ingest/unsound_rows", unsound))
     runner.table("ingest/raw_rejects")
-    return account(
-        runner, rows, "raw_rejects", mends=_MENDS, harmless=[_NO_POSITION], outside=rows - considered
-    )
+    return account(runner, rows, "raw_rejects", mends=_MENDS, harmless=_HARMLESS, outside=rows - considered)
 
 
 def _view_sightings(runner: DuckRunner, options: AisOptions, vessel_id: str) -> None:

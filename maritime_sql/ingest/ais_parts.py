@@ -8,8 +8,7 @@ from maritime_sql.errors import InputError
 from maritime_sql.ingest import ais_fields, values
 from maritime_sql.ingest.ais_fields import NULLS
 from maritime_sql.ingest.ais_layouts import Layout, find_layout
-from maritime_sql.ingest.part import WRONG_WIDTH, Part
-from maritime_sql.ingest.parts import copy_rows, reading
+from maritime_sql.ingest.part import WRONG_WIDTH, Part, copy_rows, reading
 from maritime_sql.ingest.times import SAMPLE_ROWS, DayOrder
 from maritime_sql.options.ais import AisOptions, parse_bbox
 

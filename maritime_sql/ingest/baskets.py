@@ -6,7 +6,8 @@ from maritime_sql.errors import InputError
 from maritime_sql.ingest import text
 from maritime_sql.ingest.files import File, sql_path
 from maritime_sql.ingest.names import check_fields
-from maritime_sql.ingest.parts import Reader, reading
+from maritime_sql.ingest.part import reading
+from maritime_sql.ingest.parts import Reader
 from maritime_sql.ingest.tables import RawTable, read_table
 from maritime_sql.ingest.values import text as text_sql
 from maritime_sql.options.rules import RulesOptions

@@ -83,11 +83,17 @@ def plain_files(runner: Runner, names: Sequence[str], scratch: Scratch, notes: l
         if twin is None:
             alike.append(file)
             listed.append(file)
-            runner.inputs.append({"file": file.label, "bytes": size_bytes})
+            runner.inputs.append({"path": file.label, "bytes": size_bytes})
         elif size_bytes and not twin.path.samefile(file.path):
             notes.append(f"Left out {file.label}, a copy of {twin.label}.")
     for file in listed:
-        yield from _unpacked(file, scratch, limits.ARCHIVE_DEPTH)
+        for inner in _unpacked(file, scratch, limits.ARCHIVE_DEPTH):
+            # A download often lies beside its unpacked copy.
+            alike = [] if inner == file else by_size.get(inner.path.stat().st_size, [])
+            if twin := next((other for other in alike if _is_copy(inner, other)), None):
+                notes.append(f"Left out {inner.label}, a copy of {twin.label}.")
+            else:
+                yield inner
 
 
 def partition_values(label: str) -> dict[str, str]:
@@ -98,7 +104,7 @@ def partition_values(label: str) -> dict[str, str]:
 def _is_copy(file: File, other: File) -> bool:
     # Equal files in two partitions hold different rows.
     is_same_partition = partition_values(file.label) == partition_values(other.label)
-    return is_same_partition and filecmp.cmp(file.path, other.path, shallow=False)
+    return is_same_partition and other.path.exists() and filecmp.cmp(file.path, other.path, shallow=False)
 
 
 def _named(name: str, scratch: Scratch) -> list[File]:

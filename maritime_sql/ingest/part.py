@@ -1,9 +1,15 @@
 """Rows of one shape, from one file or several."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from maritime_sql.engine.steps import identifier, literal
+import duckdb
+
+from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.steps import Step, identifier, literal
+from maritime_sql.errors import InputError, StepError
 
 BAD_LINE = "_bad_line"
 WRONG_WIDTH = "wrong number of cells"
@@ -55,3 +61,26 @@ class Part(NamedTuple):
             for name in names[:3]
         )
         return f"({is_empty} OR ({is_header}))"
+
+
+@contextmanager
+def reading(label: str) -> Iterator[None]:
+    """Report the engine's complaint about a file as a fault of the input."""
+    try:
+        yield
+    except (StepError, duckdb.Error) as error:
+        cause = error.__cause__ if isinstance(error, StepError) else error
+        if isinstance(cause, duckdb.BinderException | duckdb.ParserException | duckdb.InterruptException):
+            raise
+        raise InputError(f"Cannot read {label}: {str(cause).splitlines()[0]}") from error
+
+
+def copy_rows(runner: DuckRunner, part: Part, step: Step, name: str) -> int:
+    """Keep a step that has a row for each of the part's, and check their number against the file's own."""
+    with reading(part.label):
+        rows = runner.table(step, name)
+    if part.rows not in (None, rows):
+        raise InputError(
+            f"{part.label} has {part.rows:,} lines of data, but {rows:,} could be told apart. Check its quotes."
+        )
+    return rows

@@ -3,17 +3,16 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple, Self
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step, identifier, literal
-from maritime_sql.errors import InputError, StepError
+from maritime_sql.engine.steps import identifier, literal
+from maritime_sql.errors import InputError
 from maritime_sql.ingest import text
 from maritime_sql.ingest.delimited import regular
 from maritime_sql.ingest.dialect import find_dialect
 from maritime_sql.ingest.files import File, Scratch, partition_values, plain_files, sql_path
-from maritime_sql.ingest.part import BAD_LINE, Part
+from maritime_sql.ingest.part import BAD_LINE, Part, reading
 from maritime_sql.options.reading import ReadingOptions
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -75,7 +74,7 @@ class Reader:
         if _JSON_START.match(start):
             from maritime_sql.ingest.json_records import json_parts
 
-            yield from json_parts(self.runner, file, self.scratch)
+            yield from json_parts(self.runner, text.without_mark(file, self.scratch))
         elif _NMEA_LINE.search(start.removeprefix(b"\xef\xbb\xbf")):
             from maritime_sql.ingest.nmea import nmea_part
 
@@ -160,34 +159,9 @@ class Reader:
             ) from error
         name = f"given_rows_{len(self.runner.inputs)}"
         self.runner.register(name, table)
-        self.runner.inputs.append({"object": type(rows).__name__, "rows": table.num_rows})
+        self.runner.inputs.append({"path": label, "rows": table.num_rows})
         origin = (literal(label), "row_number() OVER ()")
         return Part(label, name, self.runner.columns(name), origin=origin, is_lasting=True)
-
-
-@contextmanager
-def reading(label: str) -> Iterator[None]:
-    """Report the engine's complaint about a file as a fault of the input."""
-    import duckdb
-
-    try:
-        yield
-    except (StepError, duckdb.Error) as error:
-        cause = error.__cause__ if isinstance(error, StepError) else error
-        if isinstance(cause, duckdb.BinderException | duckdb.ParserException | duckdb.InterruptException):
-            raise
-        raise InputError(f"Cannot read {label}: {str(cause).splitlines()[0]}") from error
-
-
-def copy_rows(runner: DuckRunner, part: Part, step: Step, name: str) -> int:
-    """Keep a step that has a row for each of the part's, and check their number against the file's own."""
-    with reading(part.label):
-        rows = runner.table(step, name)
-    if part.rows not in (None, rows):
-        raise InputError(
-            f"{part.label} has {part.rows:,} lines of data, but {rows:,} could be told apart. Check its quotes."
-        )
-    return rows
 
 
 def _members(source: object) -> list[object]:

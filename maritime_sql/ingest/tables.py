@@ -8,8 +8,8 @@ from maritime_sql.engine.steps import Step, identifier, literal
 from maritime_sql.errors import InputError
 from maritime_sql.ingest import values
 from maritime_sql.ingest.names import chosen_columns, folded, match, no_column
-from maritime_sql.ingest.part import BAD_LINE, WRONG_WIDTH, Part
-from maritime_sql.ingest.parts import Reader, copy_rows
+from maritime_sql.ingest.part import BAD_LINE, WRONG_WIDTH, Part, copy_rows
+from maritime_sql.ingest.parts import Reader
 from maritime_sql.ingest.times import DayOrder, time_sql
 from maritime_sql.options.reading import ReadingOptions
 

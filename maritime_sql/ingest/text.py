@@ -1,6 +1,7 @@
 """Text files as UTF-8 bytes, in blocks of whole lines."""
 
 import codecs
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -27,6 +28,15 @@ def as_utf8(file: File, encoding: str, scratch: Scratch) -> File:
         except UnicodeError as error:
             raise _undecodable(file, encoding) from error
     scratch.release(file.path)
+    return File(file.label, Path(copy.name))
+
+
+def without_mark(file: File, scratch: Scratch) -> File:
+    """The file itself, or a copy if it starts with a byte order mark."""
+    if not file.start().startswith(codecs.BOM_UTF8):
+        return file
+    with opened(file) as stream, scratch.writing() as copy:
+        shutil.copyfileobj(stream, copy)
     return File(file.label, Path(copy.name))
 
 

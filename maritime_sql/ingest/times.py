@@ -62,7 +62,13 @@ def time_sql(
         return Times(_from_local(sql if kind == "TIMESTAMP" else f"CAST({sql} AS TIMESTAMP)", zone))
     written = sql if kind == "VARCHAR" else f"CAST({sql} AS VARCHAR)"
     if given:
-        return _formatted(runner, values.trimmed(sql, kind), given, zone)
+        formatted = _formatted(runner, values.trimmed(sql, kind), given, zone)
+        first = f"SELECT {formatted.sql} AS ts FROM {scan} WHERE {sql} IS NOT NULL LIMIT {SAMPLE_ROWS}"
+        if runner.row(Step("ingest/formatted_times", f"SELECT count(ts) FROM ({first})"))[0]:
+            return formatted
+        # The format is meant for another file or column, but it still tells day from month.
+        if order := re.search(r"%-?([dm])[/-]%-?[dm][/-]%[Yy]", given):
+            day_order = "day first" if order[1] == "d" else "month first"
     query = f"SELECT {written} FROM {scan} WHERE {sql} IS NOT NULL LIMIT {SAMPLE_ROWS}"
     sample = [value.strip() for (value,) in runner.rows(Step("ingest/time_sample", query))]
     numbers = [float(each.replace(",", ".")) for each in sample if re.fullmatch(r"-?\d+([.,]\d+)?", each)]
