@@ -23,10 +23,10 @@ def comments_of(name: str) -> dict[str, str]:
     return taken | own
 
 
-def comment_on(runner: DuckRunner, kind: str, name: str, columns: Iterable[str]) -> None:
-    """Describe the TABLE or VIEW `schema.table` of the current database."""
+def comment_on(runner: DuckRunner, kind: str, catalog: str, name: str, columns: Iterable[str]) -> None:
+    """Describe the TABLE or VIEW `schema.table`. Without its catalog, a step's table could be taken for it."""
     comments = comments_of(name)
-    target = ".".join(map(identifier, name.split(".", 1)))
+    target = ".".join(map(identifier, [catalog, *name.split(".", 1)]))
     statements = [f"COMMENT ON {kind} {target} IS {literal(comments['_'])}"] if "_" in comments else []
     for column in columns:
         if comment := comments.get(column, comments.get("_other")):

@@ -11,10 +11,12 @@ from maritime_sql.results.dictionary import comment_on
 from maritime_sql.results.macros import all_macros, create_macro
 from maritime_sql.results.result import Findings
 
+_PLACE = Step("results/place", "SELECT current_database(), current_schema()")
+
 
 def furnish(runner: DuckRunner, findings: Findings, catalog: str) -> None:
     """Call this once the run's tables are in `catalog`, before the commit."""
-    before = runner.row(Step("results/place", "SELECT current_database(), current_schema()"))
+    before = runner.row(_PLACE)
     # Definitions name no catalog, so that they work under whatever name a client gives the file.
     runner.execute(f"USE {catalog}.main")
     try:
@@ -30,16 +32,19 @@ def furnish(runner: DuckRunner, findings: Findings, catalog: str) -> None:
 
 def furnish_current(runner: DuckRunner, changed: Collection[str]) -> None:
     """Describe the `changed` tables of the current database, and bring its macros and views up to date."""
+    catalog, _ = runner.row(_PLACE)
     kinds, columns = stored_columns(runner)
     for name in sorted(columns.keys() & changed):
-        comment_on(runner, kinds[name], name, columns[name])
+        comment_on(runner, kinds[name], catalog, name, columns[name])
     for macro in all_macros().values():
         if kinds.get(f"main.{macro.name}") == "TABLE":
             continue
         if not macro.missing(columns):
             create_macro(runner, macro)
             if macro.kind == "VIEW":
-                comment_on(runner, "VIEW", f"main.{macro.name}", runner.columns(f"main.{macro.name}"))
+                comment_on(
+                    runner, "VIEW", catalog, f"main.{macro.name}", runner.columns(f"main.{macro.name}")
+                )
         elif not macro.tables.keys().isdisjoint(changed):
             runner.execute(f"DROP {macro.kind} IF EXISTS main.{macro.name}")
 
