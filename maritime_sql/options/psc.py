@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from maritime_sql.errors import OptionError
 from maritime_sql.options.base import FilePath, flag_of, inherited, option, within
+from maritime_sql.options.engine import EngineOptions
 from maritime_sql.options.mining import MiningOptions
 from maritime_sql.options.reading import TimedReadingOptions
 
@@ -83,7 +84,7 @@ class ProfileOptions(BandedOptions):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class PscRulesOptions(MiningOptions, BandedOptions):
+class PscRulesOptions(MiningOptions, BandedOptions, EngineOptions):
     """Find deficiencies that go together, or that go with detention.
 
     For categories the thresholds are support 0.01, confidence 0.2 and lift 1.2. For codes, and for both, they

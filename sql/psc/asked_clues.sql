@@ -8,8 +8,7 @@ INNER JOIN asked_items AS i ON q.ship = i.ship
 UNION
 SELECT
     q.question,
-    p.dimension || '=' || p.value AS clue,
-    CASE WHEN p.dimension = 'port' THEN 'port' ELSE 'ship' END AS kind
+    p.clue,
+    p.kind
 FROM questions AS q
-INNER JOIN asked_profiles AS p ON q.ship = p.ship
-WHERE p.value IS NOT NULL
+INNER JOIN asked_profile_clues AS p ON q.ship = p.inspection_id

@@ -4,6 +4,7 @@ SELECT
     c.clue IN (SELECT r.clue FROM clue_rules AS r) AS is_used
 FROM question_clues AS c
 LEFT JOIN item_names AS n ON c.clue = n.item
+WHERE c.kind <> 'type and age'
 UNION
 SELECT
     replace(dimension, '_band', '') || '=' || stated AS text,

@@ -4,7 +4,7 @@ SELECT
     _file AS file,
     CAST(_row AS BIGINT) AS row_number,
     _text AS row_text
-FROM psc_rows
+FROM traced_rows
 WHERE
     inspection_id IS NULL OR code IN (
         SELECT c.cell FROM cell_codes AS c

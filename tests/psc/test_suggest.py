@@ -34,9 +34,9 @@ def test_scores_follow_the_documented_formula(synthetic):
 
 def test_an_old_bulk_carrier_with_a_fire_door_deficiency(synthetic, cli):
     result = psc_suggest(synthetic, ship_type="Bulk Carrier", age=25, found="fire door")
-    first, second = result.suggestions.select("item, antecedent").limit(2).fetchall()
-    assert first == ("07199", "07105")
-    assert second[0] == "11101"
+    because = dict(result.suggestions.select("item, antecedent").fetchall())
+    assert because["07199"] == "07105"
+    assert because["11101"] == "ship_type=bulk carrier & age_band=20 to <30"
     assert "11101" not in items_of(psc_suggest(synthetic, ship_type="oil tanker", age=3, found="07105"))
     assert "lifeboats" in cli("psc", "suggest", synthetic, "--ship-type", "bulker", "--age", 25).stdout
 

@@ -34,10 +34,10 @@ def evaluate(runner: Runner, options: SuggestOptions, profile: Collection[str]) 
     ranking.learn(runner)
 
     methods: dict[str, tuple[str, ...]] = {"commonest": ()}
-    if set(profile):
+    if profile:
         methods["deficiencies only"] = ("found",)
     if "port" in profile and len(profile) > 1:
-        methods["without port"] = ("found", "ship")
+        methods["without port"] = ranking.ALL_BUT_PORT
     methods["suggest"] = ranking.ALL_CLUES
     tops = sorted({*_TOPS, options.top})
     for method, kinds in methods.items():

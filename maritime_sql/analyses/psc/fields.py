@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 
 class Field(NamedTuple):
-    kind: Literal["id", "text", "date", "year", "number", "boolean"]
+    kind: Literal["id", "imo", "text", "date", "year", "number", "boolean"]
     headers: str
     """Separated by commas, the likeliest first. Case, spacing and punctuation do not matter."""
 
@@ -19,7 +19,7 @@ INSPECTION_FIELDS = {
         "id", "inspection no, inspection number, insp id, report id, report no, report number, inspection, id"
     ),
     "inspection_date": Field("date", "date of inspection, date, insp date, date of first visit, first visit"),
-    "imo": Field("id", "imo no, imo number, ship imo, vessel imo"),
+    "imo": Field("imo", "imo no, imo number, ship imo, vessel imo"),
     "ship_name": Field("text", "vessel name, name of ship, ship, vessel"),
     "ship_type": Field("text", "vessel type, type of ship, ship type code, type"),
     "flag": Field("text", "ship flag, flag state, vessel flag"),
@@ -52,6 +52,7 @@ FIELDS = INSPECTION_FIELDS | DEFICIENCY_FIELDS | {"detention_date": Field("date"
 
 SQL_TYPES = {
     "id": "VARCHAR",
+    "imo": "BIGINT",
     "text": "VARCHAR",
     "date": "DATE",
     "year": "BIGINT",

@@ -12,7 +12,7 @@ _HEADING_FIELDS = ("imo", "ship_name", "inspection_date", "ship_type", "flag")
 def inspection_id(layout: Layout, values: dict[str, str], *, are_questions: bool) -> str:
     """SQL for a row's inspection id, or NULL, given the SQL of its other fields. Integers stay integers."""
     raw, column = layout.raw, layout.fields.get("inspection_id")
-    ship = ", ".join(values[field] for field in ("imo", "ship_name") if field in values)
+    ship = ", ".join(f"CAST({values[field]} AS VARCHAR)" for field in ("imo", "ship_name") if field in values)
     visit = None
     if ship and "inspection_date" in values:
         visit = f"coalesce({ship}) || '-' || CAST({values['inspection_date']} AS VARCHAR)"
@@ -28,7 +28,7 @@ def inspection_id(layout: Layout, values: dict[str, str], *, are_questions: bool
         return "_row"
     elif layout.code_columns and _has_lists(layout, values["code"]):
         # Each row is an inspection. Its id must not depend on the order of rows, nor recur in another file.
-        digest = "md5(CAST(sum(md5_number(_text) >> 64) OVER (PARTITION BY _file) AS VARCHAR) || _text)"
+        digest = "md5(CAST(sum(md5_number_lower(_text)) OVER (PARTITION BY _file) AS VARCHAR) || _text)"
         return f"left({digest}, 16) || '-' || row_number() OVER (PARTITION BY _file, _text)"
     else:
         raise no_column(raw.label, "inspection_id", raw.columns)

@@ -3,12 +3,14 @@
 from collections.abc import Collection
 
 from maritime_sql.analyses.psc.fields import INSPECTION_FIELDS, SQL_TYPES
+from maritime_sql.analyses.psc.rows import Rows
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.steps import Step, identifier
 from maritime_sql.errors import InputError
 from maritime_sql.units import counted
 
 _LONGEST_INSPECTION_DAYS = 180
+_BY_INSPECTION = "FROM wide_rows WHERE inspection_id IS NOT NULL GROUP BY inspection_id"
 
 
 def count_inspections(runner: Runner, rows: str) -> int:
@@ -23,16 +25,23 @@ def count_inspections(runner: Runner, rows: str) -> int:
     return int(count)
 
 
-def gather(runner: Runner, columns: Collection[str]) -> list[str]:
-    """Make `gathered` with these columns of `psc_rows`, and return sentences about unreadable values."""
-    available = runner.columns("psc_rows")
-    parsed = [name for name in columns if f"{name} as written" in available]
-    cells = ["inspection_id", *(f"{_aggregate(name)} AS {identifier(name)}" for name in columns)]
+def gather(runner: Runner, rows: Rows, columns: Collection[str]) -> list[str]:
+    """Make `gathered`, with these columns, and return sentences about unreadable values.
+
+    A ship is detained if any row says so. A column of the input's own keeps each of its values.
+    """
+    parsed = [name for name in columns if f"{name} as written" in rows.names]
+    runner.view(rows.step("wide_rows", [*columns, *(f"{name} as written" for name in parsed)]))
+    cells = {
+        identifier(name): f"{'max' if name == 'detained' else 'min'}({identifier(name)})" for name in columns
+    }
+    for name in _varying(runner, [identifier(name) for name in columns if name not in INSPECTION_FIELDS]):
+        cells[name] = f"string_agg(DISTINCT {name}, '; ' ORDER BY {name})"
     for name in parsed:
         written = identifier(f"{name} as written")
-        cells.append(f"min(CASE WHEN {name} IS NULL THEN {written} END) AS {written}")
-    rows = "FROM psc_rows WHERE inspection_id IS NOT NULL GROUP BY inspection_id"
-    runner.table(Step("psc/gathered", f"SELECT {', '.join(cells)}\n{rows}"))
+        cells[written] = f"min(CASE WHEN {name} IS NULL THEN {written} END)"
+    selected = ", ".join(["inspection_id", *(f"{sql} AS {name}" for name, sql in cells.items())])
+    runner.table(Step("psc/gathered", f"SELECT {selected}\n{_BY_INSPECTION}"))
     return [sentence for name in parsed for sentence in _unreadable(runner, name)]
 
 
@@ -42,35 +51,40 @@ def complete(runner: Runner, source: str, columns: Collection[str]) -> None:
         name: f"g.{name}" if name in columns else f"CAST(NULL AS {SQL_TYPES[field.kind]})"
         for name, field in INSPECTION_FIELDS.items()
     }
-    spelling = rf"regexp_replace(lower({spelt['ship_type']}), '[^\pL\pN]', '', 'g')"
-    types = (
-        f"SELECT written, ship_type, ship_type_code FROM (SELECT DISTINCT {spelt['ship_type']} AS written, "
-    )
-    types += f"{spelling} AS spelling FROM {source} AS g) INNER JOIN ship_type_spellings USING (spelling)"
-    join = f"LEFT JOIN ({types}) AS t ON {spelt['ship_type']} = t.written"
-    spelt["inspection_id"] = "g.inspection_id"
-    spelt["ship_type"] = f"coalesce(t.ship_type, {spelt['ship_type']})"
-    spelt["age_years"] = (
-        f"coalesce({spelt['age_years']}, year({spelt['inspection_date']}) - {spelt['build_year']})"
-    )
-    spelt["ship_type_code"] = "t.ship_type_code"
+    written_type = spelt["ship_type"]
+    runner.view(Step("psc/written_types", f"SELECT DISTINCT {written_type} AS written FROM {source} AS g"))
+    runner.view("psc/known_types")
+    years = f"year({spelt['inspection_date']}) - {spelt['build_year']}"
+    spelt |= {
+        "inspection_id": "g.inspection_id",
+        "imo": f"CAST({spelt['imo']} AS VARCHAR)",
+        "ship_type": f"coalesce(t.ship_type, {written_type})",
+        "age_years": f"coalesce({spelt['age_years']}, {years})",
+        "ship_type_code": "t.ship_type_code",
+    }
     spelt |= {name: f"g.{identifier(name)}" for name in sorted(columns) if name not in spelt}
     cells = ",\n    ".join(f"{sql} AS {identifier(name)}" for name, sql in spelt.items())
-    runner.table(Step("psc/inspections", f"SELECT\n    {cells}\nFROM {source} AS g\n{join}"))
+    rows = f"FROM {source} AS g\nLEFT JOIN known_types AS t ON {written_type} = t.written"
+    runner.table(Step("psc/inspections", f"SELECT\n    {cells}\n{rows}"))
 
 
-def _aggregate(name: str) -> str:
-    """A ship is detained if any row says so. A column of the input's own keeps each of its values."""
-    if name in INSPECTION_FIELDS:
-        return f"{'max' if name == 'detained' else 'min'}({name})"
-    return f"array_to_string(list_sort(list(DISTINCT {identifier(name)}) FILTER ({identifier(name)} IS NOT NULL)), '; ')"
+def _varying(runner: Runner, names: list[str]) -> list[str]:
+    """The columns that have two values in some inspection. Only they need the slow way of gathering."""
+    if not names:
+        return []
+    differs = ", ".join(f"min({name}) <> max({name}) AS {name}" for name in names)
+    found = runner.row(
+        Step("psc/varying", f"SELECT bool_or(COLUMNS(*)) FROM (SELECT {differs} {_BY_INSPECTION})")
+    )
+    return [name for name, varies in zip(names, found, strict=True) if varies]
 
 
 def _unreadable(runner: Runner, name: str) -> list[str]:
     written = identifier(f"{name} as written")
     counts = f"SELECT count({name}), count({written}) FILTER ({name} IS NULL), min({written}) FROM gathered"
     readable, unreadable, example = runner.row(Step("psc/unreadable", counts))
-    problem = f"{counted(unreadable, 'inspection has', 'inspections have')} an unreadable {name}, such as {example!r}"
+    affected = counted(unreadable, "inspection has", "inspections have")
+    problem = f"{affected} an unreadable {name}, such as {example!r}"
     if unreadable > max(readable, 1):
         mend = "--time-format says how dates are written, and " * (name == "inspection_date")
         raise InputError(f"{problem}. {mend}--column {name}=NAME picks another column.")

@@ -1,6 +1,7 @@
 """Finds which column holds which field. Files of one call may differ, as inspections and deficiencies do."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from maritime_sql.analyses.psc.fields import FIELDS, column_name
@@ -21,6 +22,8 @@ class Layout:
     code_columns: list[str]
     others: dict[str, str]
     """The remaining columns, by the name that they get in `inspections`."""
+    files: Sequence[str] = ()
+    """Given where the input has several."""
 
     def sentence(self) -> str:
         pairs = [
@@ -50,7 +53,8 @@ def find_layouts(raw: RawTable) -> list[Layout]:
         rows = f"SELECT * FROM {raw.name} WHERE list_contains({literal(sorted(labels))}, _file)"
         runner.view(Step(f"psc/{name}", rows))
         own = {column: raw.columns[column] for column in columns}
-        layouts.append(_layout(replace(raw, name=name, label=min(labels), columns=own)))
+        layout = _layout(replace(raw, name=name, label=min(labels), columns=own))
+        layouts.append(replace(layout, files=labels))
     return layouts
 
 

@@ -8,13 +8,33 @@ weights are under 1 because clues overlap. They were fitted to Tokyo MOU detenti
 from collections.abc import Sequence
 
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.steps import Step, load_step
 
 _PRIOR_INSPECTIONS = 50
-_WEIGHTS = {"found_weight": 0.75, "ship_weight": 0.35, "port_weight": 0.85}
+_WEIGHTS = {
+    "found_weight": 0.75,
+    "ship_weight": 0.35,
+    "joint_weight": 0.5,
+    "part_weight": 0.1,
+    "port_weight": 0.85,
+}
 # A question takes a row for each item while it is scored, so this bounds the memory.
 _QUESTIONS_AT_ONCE = 2000
 
-ALL_CLUES = ("found", "ship", "port")
+ALL_BUT_PORT = ("found", "ship", "type or age", "type and age")
+ALL_CLUES = (*ALL_BUT_PORT, "port")
+
+
+def name_profile_clues(runner: Runner, values: str, name: str) -> None:
+    """Make the view `name` from the table `values(inspection_id, dimension, value)`."""
+    step = load_step("psc/profile_clues")
+    runner.view(
+        Step(
+            step.name,
+            f"WITH clue_values AS NOT MATERIALIZED (SELECT * FROM {values})\nSELECT * FROM (\n{step.sql}\n)",
+        ),
+        name,
+    )
 
 
 def learn(runner: Runner) -> None:

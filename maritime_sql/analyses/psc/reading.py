@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from maritime_sql.analyses.psc import inspections
 from maritime_sql.analyses.psc.code_names import make_item_names
 from maritime_sql.analyses.psc.fields import INSPECTION_FIELDS
-from maritime_sql.analyses.psc.layouts import find_layouts
+from maritime_sql.analyses.psc.layouts import Layout, find_layouts
 from maritime_sql.analyses.psc.names import make_ship_types
-from maritime_sql.analyses.psc.rows import make_rows
+from maritime_sql.analyses.psc.rows import Rows
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step, identifier
 from maritime_sql.errors import InputError
@@ -18,6 +18,8 @@ from maritime_sql.ingest.tables import read_table
 from maritime_sql.options.psc import PscOptions
 from maritime_sql.units import counted
 
+_ROW_COLUMNS = ("code", "code_name", "ground_for_detention", "imo", "inspection_date", "_file")
+_ONLY_UNPARSED = Step("psc/psc_rejects", "SELECT * FROM unparsed_lines")
 _MENDS = {
     "malformed code": "A code has five digits, such as 07105; --column code=NAME picks another column.",
     "no inspection id": "--column inspection_id=NAME picks another column.",
@@ -35,17 +37,18 @@ class PscInput:
     """What the input says about an inspection."""
     inspections: int
     summary: list[str]
-    stored: str | None = None
+    rows: Rows | None = None
+    """None for stored data."""
 
     def make_inspections(self, wanted: Collection[str]) -> None:
         """Make the table `inspections`, with the outcome and the wanted columns filled in."""
         wanted = {"detained", *wanted, *(("inspection_date", "build_year") if "age_years" in wanted else ())}
-        if self.stored:
-            inspections.complete(self.runner, self.stored, [name for name in self.columns if name in wanted])
+        columns = [name for name in self.columns if name in wanted]
+        if self.rows is None:
+            inspections.complete(self.runner, self.runner.stored["psc.inspections"], columns)
             return
-        given = self.runner.columns("psc_rows")
-        columns = [name for name in self.columns if name in wanted and name in given]
-        self.summary += inspections.gather(self.runner, columns)
+        columns = [name for name in columns if name in self.rows.names]
+        self.summary += inspections.gather(self.runner, self.rows, columns)
         inspections.complete(self.runner, "gathered", columns)
 
 
@@ -65,46 +68,47 @@ def read_psc(
     layouts = find_layouts(raw)
     if needs_codes and not any(layout.code_columns for layout in layouts):
         raise no_column(raw.label, "code", raw.columns)
-    columns = make_rows(runner, layouts, are_questions=are_questions)
-    if {"inspection_date", "build_year"} <= {*columns} and "age_years" not in columns:
-        columns.append("age_years")
-
-    parse_cells(runner)
-    rows, faults, listed = runner.row("psc/row_totals")
+    rows = Rows(layouts, are_questions=are_questions)
+    (runner.view if rows.are_ids_plain else runner.table)(rows.step("psc_rows", _ROW_COLUMNS))
+    for step in ("cells", "cell_entries", "entry_codes", "cell_codes"):
+        runner.table(f"psc/{step}")
+    row_count, faults, listed = runner.row("psc/row_totals")
     runner.alias(raw.unparsed, "unparsed_lines")
-    runner.table("psc/psc_rejects" if faults else Step("psc/psc_rejects", "SELECT * FROM unparsed_lines"))
-    tally = account(runner, rows + runner.count(raw.unparsed), "psc_rejects", mends=_MENDS)
-    summary = [*raw.summary, *filter(None, dict.fromkeys(layout.sentence() for layout in layouts))]
-    summary.insert(0, tally.sentence())
+    if faults:
+        runner.view(rows.step("traced_rows", ("code", "_file", "_row", "_text")))
+    runner.table("psc/psc_rejects" if faults else _ONLY_UNPARSED)
+    tally = account(runner, row_count + runner.count(raw.unparsed), "psc_rejects", mends=_MENDS)
+    summary = [tally.sentence(), *raw.summary, *filter(None, dict.fromkeys(map(Layout.sentence, layouts)))]
 
-    runner.view("psc/listed_codes")
-    if layouts[0].raw is raw:
-        runner.alias("listed_codes", "found_codes")
-        deficiencies = listed
-    else:
-        deficiencies = runner.table("psc/merged_codes", "found_codes")
-    runner.view(
-        Step("psc/seen_codes", "SELECT DISTINCT code, code_number FROM cell_codes WHERE code IS NOT NULL")
-    )
     count = inspections.count_inspections(runner, "psc_rows")
     if not count:
         raise InputError(f"{raw.label} holds no inspection.")
-    repeats = f" {listed - deficiencies:,} more were copies from another file." * (listed > deficiencies)
-    summary.append(f"They hold {totals(count, deficiencies)}.{repeats}")
+    runner.view("psc/listed_codes")
+    runner.view("psc/seen_codes")
+    if is_one_file := layouts[0].raw is raw:
+        runner.alias("listed_codes", "found_codes")
+    deficiencies = listed if is_one_file else runner.table("psc/merged_codes", "found_codes")
+    copies = f" {listed - deficiencies:,} more were copies from another file." * (listed > deficiencies)
+    summary += [f"They hold {totals(count, deficiencies)}.{copies}", *_unmatched(runner, layouts)]
 
-    has_descriptions = any("code_name" in layout.fields for layout in layouts)
-    descriptions = (
-        f"SELECT DISTINCT code AS cell, code_name AS description FROM psc_rows WHERE {has_descriptions}"
-    )
-    runner.view(Step("psc/descriptions", descriptions))
+    runner.view("psc/descriptions", has_descriptions="code_name" in rows.names)
     runner.table("psc/input_names")
     summary += make_item_names(runner, options)
-    return PscInput(runner, columns, count, summary)
+    columns = rows.inspection_columns
+    has_age = {"inspection_date", "build_year"} <= {*columns}
+    return PscInput(runner, list(dict.fromkeys(columns + ["age_years"] * has_age)), count, summary, rows)
 
 
-def parse_cells(runner: DuckRunner) -> None:
-    for step in ("cells", "cell_entries", "entry_codes", "cell_codes"):
-        runner.table(f"psc/{step}")
+def _unmatched(runner: DuckRunner, layouts: list[Layout]) -> list[str]:
+    """With separate tables, a sentence on the deficiencies whose inspection is not in the other."""
+    files = [file for layout in layouts if not layout.code_columns for file in layout.files]
+    if not files:
+        return []
+    matched, unmatched, example = runner.row("psc/unmatched", inspection_files=files)
+    problem = f"The table of inspections lacks {counted(unmatched, 'id')} of deficiencies, such as {example}"
+    if unmatched and not matched:
+        raise InputError(f"{problem}, and the two share none. {_MENDS['no inspection id']}")
+    return [f"{problem}; they are kept as inspections too."] if unmatched else []
 
 
 def totals(inspections: int, deficiencies: int) -> str:
@@ -132,4 +136,4 @@ def _read_stored(runner: DuckRunner, options: PscOptions) -> PscInput:
         f"The database holds {totals(count, runner.count(deficiencies))}.",
         *make_item_names(runner, options),
     ]
-    return PscInput(runner, [name for name in names if name not in empty], count, summary, stored)
+    return PscInput(runner, [name for name in names if name not in empty], count, summary)

@@ -1,34 +1,47 @@
-"""The input's rows under canonical names, as the view `psc_rows`. Nothing is parsed until a step asks for it."""
+"""The input's rows under canonical names. A column is parsed only when a step asks for it."""
+
+from collections.abc import Sequence
 
 from maritime_sql.analyses.psc.fields import FIELDS, INSPECTION_FIELDS, SQL_TYPES
 from maritime_sql.analyses.psc.identity import inspection_id
 from maritime_sql.analyses.psc.layouts import Layout
-from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.steps import Step, identifier, literal
 from maritime_sql.ingest.tables import RawTable, united
-from maritime_sql.ingest.values import is_one_of
-
-_ALWAYS = ("code_name", "ground_for_detention", "inspection_date", "imo")
+from maritime_sql.ingest.values import is_integer, is_one_of
 
 
-def make_rows(runner: Runner, layouts: list[Layout], *, are_questions: bool) -> list[str]:
-    """Return the columns of an inspection that the input has.
+class Rows:
+    """Beside each parsed field, `"<field> as written"` has its text, so that an unreadable one can be told."""
 
-    Beside each parsed field, `"<field> as written"` has its text, so that an unreadable one can be told.
-    """
-    selects, columns = [], {}
-    for layout in layouts:
-        values = _values(layout)
-        key = inspection_id(layout, values, are_questions=are_questions)
-        columns |= dict.fromkeys(
-            name for name in values if name in INSPECTION_FIELDS or name in layout.others
-        )
-        values = {name: f"CAST(NULL AS {SQL_TYPES[FIELDS[name].kind]})" for name in _ALWAYS} | values
-        values["inspection_id"] = key if len(layouts) == 1 else f"CAST({key} AS VARCHAR)"
-        cells = ",\n    ".join(f"{sql} AS {identifier(name)}" for name, sql in values.items())
-        selects.append(f"SELECT\n    {cells},\n    _file, _row, _text\nFROM {layout.raw.name}")
-    runner.view(Step("psc/psc_rows", united(selects, "UNION ALL BY NAME")))
-    return list(columns)
+    def __init__(self, layouts: list[Layout], *, are_questions: bool) -> None:
+        self._layouts = [(layout, _values(layout)) for layout in layouts]
+        self.names = list(dict.fromkeys(name for _, values in self._layouts for name in values))
+        self.inspection_columns = [
+            name
+            for name in self.names
+            if name in INSPECTION_FIELDS or any(name in layout.others for layout in layouts)
+        ]
+        for layout, values in self._layouts:
+            key = inspection_id(layout, values, are_questions=are_questions)
+            values["inspection_id"] = key if len(layouts) == 1 else f"CAST({key} AS VARCHAR)"
+            values |= {name: name for name in ("_file", "_row", "_text")}
+        self.are_ids_plain = key in map(identifier, layout.raw.columns) and len(layouts) == 1
+        """Reading them again costs less than keeping them."""
+
+    def step(self, name: str, columns: Sequence[str]) -> Step:
+        """A step with `inspection_id` and these columns, null where a file lacks them."""
+        selects = []
+        for layout, values in self._layouts:
+            cells = ",\n    ".join(
+                f"{values.get(column) or _null(column)} AS {identifier(column)}"
+                for column in ("inspection_id", *columns)
+            )
+            selects.append(f"SELECT\n    {cells}\nFROM {layout.raw.name}")
+        return Step(f"psc/{name}", united(selects))
+
+
+def _null(column: str) -> str:
+    return f"CAST(NULL AS {SQL_TYPES[FIELDS[column].kind if column in FIELDS else 'text']})"
 
 
 def _values(layout: Layout) -> dict[str, str]:
@@ -36,8 +49,8 @@ def _values(layout: Layout) -> dict[str, str]:
     for field, column in layout.fields.items():
         if field not in ("inspection_id", "code"):
             values[field] = _parsed(raw, field, column)
-            if FIELDS[field].kind not in ("id", "text"):
-                values[f"{field} as written"] = raw.text(column)
+            if FIELDS[field].kind != "text":
+                values[f"{field} as written"] = _written(raw, field, column)
     if "detention_date" in values:
         is_given = f"{values['detention_date as written']} IS NOT NULL"
         if "inspection_date" not in values:
@@ -47,6 +60,11 @@ def _values(layout: Layout) -> dict[str, str]:
     cells = [_cell(raw, column) for column in layout.code_columns] or ["CAST(NULL AS VARCHAR)"]
     values["code"] = cells[0] if len(cells) == 1 else f"concat_ws(';', {', '.join(cells)})"
     return values | {name: raw.text(column) for name, column in layout.others.items()}
+
+
+def _written(raw: RawTable, field: str, column: str) -> str:
+    # Ships with no IMO number are given zeros.
+    return f"nullif(ltrim({raw.id(column)}, '0'), '')" if field == "imo" else raw.text(column)
 
 
 def _cell(raw: RawTable, column: str) -> str:
@@ -59,13 +77,17 @@ def _cell(raw: RawTable, column: str) -> str:
 
 def _parsed(raw: RawTable, field: str, column: str) -> str:
     match FIELDS[field].kind:
-        case "id":
-            return f"nullif(regexp_replace({raw.id(column)}, '(?i)^(IMO\\W*)?0*', ''), '')"
+        case "imo":
+            digits = rf"regexp_extract({raw.id(column)}, '(?i)^(?:IMO\W*)?(\d+)$', 1)"
+            number = identifier(column) if is_integer(raw.columns[column]) else digits
+            return f"nullif(try_cast({number} AS BIGINT), 0)"
         case "date":
             # The day is the one at the port.
-            zone = getattr(raw.options, "timezone", "UTC")
-            time = raw.time(column)
-            return f"CAST({time if zone == 'UTC' else f'timezone({literal(zone)}, CAST({time} AS TIMESTAMPTZ))'} AS DATE)"
+            zone, time = getattr(raw.options, "timezone", "UTC"), raw.time(column)
+            local = time if zone == "UTC" else f"timezone({literal(zone)}, CAST({time} AS TIMESTAMPTZ))"
+            return f"CAST({local} AS DATE)"
+        case "year" if is_integer(raw.columns[column]):
+            return f"CAST(CASE WHEN {identifier(column)} BETWEEN 1800 AND 2099 THEN {identifier(column)} END AS BIGINT)"
         case "year":
             year = r"'(?:^|\D)((?:18|19|20)\d\d)(?:\d{4})?(?:\D|$)'"
             return f"try_cast(regexp_extract({raw.text(column)}, {year}, 1) AS BIGINT)"

@@ -28,7 +28,7 @@ def psc_suggest(runner: DuckRunner, source: object, options: SuggestOptions) -> 
     profile = [name for name in PROFILE if name in dimensions.available(data.columns) and name not in ignored]
     data.make_inspections({"inspection_date", *dimensions.columns_behind(profile)})
     dimensions.name_values(runner, profile, data.columns, options)
-    runner.view("psc/profile_clues")
+    ranking.name_profile_clues(runner, "inspection_values", "profile_clues")
     digits = 5 if options.level == "code" else 2
     runner.table("psc/level_items", digits=digits)
     summary = [*data.summary, describe_outcomes(runner), *summary]
@@ -56,6 +56,9 @@ def _suggest(runner: Runner, options: SuggestOptions, digits: int, ignored: list
     numbered = "SELECT row_number() OVER (ORDER BY ship) AS question, ship FROM asked_ships"
     ships = runner.table(Step("psc/questions", numbered))
     runner.table("psc/asked_profiles", ignored=["", *ignored])
+    ranking.name_profile_clues(
+        runner, "(SELECT ship AS inspection_id, * FROM asked_profiles)", "asked_profile_clues"
+    )
     runner.table("psc/asked_clues", "question_clues", digits=digits)
     runner.view(Step("psc/learnt_from", "SELECT inspection_id FROM inspections"))
     ranking.learn(runner)
