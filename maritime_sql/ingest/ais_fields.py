@@ -159,7 +159,7 @@ def _degrees(sql: str, kind: str) -> str:
     size = "try_cast(_p.d AS DOUBLE) + CAST('0' || _p.m AS DOUBLE) / 60 + CAST('0' || _p.s AS DOUBLE) / 3600"
     sign = "CASE WHEN _p.minus = '-' OR _p.side IN ('S', 'W') THEN -1 ELSE 1 END"
     spelt = f"list_transform([{found}], lambda _p: {sign} * ({size}))[1]"
-    return f"coalesce({values.any_number(sql, kind)}, {spelt})"
+    return values.first_of(sql, values.any_number(sql, kind), spelt)
 
 
 def _from_point(sql: str, kind: str, axis: int) -> str:

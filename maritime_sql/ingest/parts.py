@@ -48,9 +48,10 @@ class Reader:
 
     def parts(self, source: object) -> Iterator[Part]:
         """Tables in memory, then text files in order, then Parquet files, those of one schema together."""
-        for member in _members(source):
+        members = _members(source)
+        for place, member in enumerate(members, 1):
             if not isinstance(member, str | os.PathLike):
-                yield self._in_memory(member)
+                yield self._in_memory(member, f" {place}" if len(members) > 1 else "")
         parquet = []
         for file in self.files(source):
             if file.start(4) == b"PAR1":
@@ -146,10 +147,10 @@ class Reader:
         kept = tuple(file.path for file in files)
         return Part(label, scan, columns, paths=kept, origin=origin, is_lasting=schema.is_lasting)
 
-    def _in_memory(self, rows: object) -> Part:
+    def _in_memory(self, rows: object, place: str) -> Part:
         import pyarrow
 
-        label = f"the {type(rows).__name__}"
+        label = f"the {type(rows).__name__}{place}"
         try:
             convert = getattr(rows, "to_arrow_table", None) or getattr(rows, "to_table", None)
             table = convert() if convert else pyarrow.table(rows)

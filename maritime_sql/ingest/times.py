@@ -76,7 +76,7 @@ def time_sql(
         seconds = f"round(({values.number(sql, kind)} - {_SPREADSHEET_DAYS[0]}) * 86400)"
         days = _from_local(f"make_timestamp(try_cast({seconds} * 1e6 AS BIGINT))", zone)
         note = f"Read the numbers in {where} as a spreadsheet's days."
-        return Times(_plausible(f"coalesce({days}, {_spelt(written, zone, None)})"), None, note)
+        return Times(_plausible(values.first_of(sql, days, _spelt(written, zone, None))), None, note)
     counted = _counted(sql, kind, zone, is_small_allowed=2 * len(numbers) > len(sample))
     if values.is_numeric(kind):
         return Times(counted)
@@ -87,7 +87,7 @@ def time_sql(
         readings.reverse()
     elif sample and (usual := _usual(written, sample[len(sample) // 2], zone, day_order)):
         readings.insert(0, usual)
-    return Times(f"coalesce({', '.join(readings)})", day_order)
+    return Times(values.first_of(sql, *readings), day_order)
 
 
 def _from_local(sql: str, zone: str) -> str:

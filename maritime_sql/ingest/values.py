@@ -19,8 +19,17 @@ def is_numeric(kind: str) -> bool:
     return is_integer(kind) or kind in ("DOUBLE", "FLOAT") or (kind.startswith("DECIMAL") and "[" not in kind)
 
 
+def first_of(sql: str, quick: str, *slow: str) -> str:
+    """The first reading of `sql` that gives a value. The slow ones run only on rows that are left."""
+    # Outside a CASE, the optimiser would work out their common parts for every row.
+    return (
+        f"coalesce({', '.join([quick, *(f'CASE WHEN {sql} IS NOT NULL THEN {each} END' for each in slow)])})"
+    )
+
+
 def is_one_of(sql: str, words: tuple[str, ...]) -> str:
-    return f"lower({sql}) IN ({', '.join(map(literal, words))})"
+    # A long IN list would become a join, which runs even for a column that nobody reads.
+    return f"list_contains({literal(words)}, lower({sql}))"
 
 
 def trimmed(sql: str, kind: str) -> str:
@@ -57,7 +66,7 @@ def any_number(sql: str, kind: str) -> str:
         return f"CAST({sql} AS DOUBLE)"
     sql = sql if kind == "VARCHAR" else f"CAST({sql} AS VARCHAR)"
     respelt = f"replace(replace(trim({sql}, {_BLANKS}), ',', '.'), '\u2212', '-')"
-    return f"coalesce(try_cast({sql} AS DOUBLE), try_cast({respelt} AS DOUBLE))"
+    return first_of(sql, f"try_cast({sql} AS DOUBLE)", f"try_cast({respelt} AS DOUBLE)")
 
 
 def whole_number(sql: str, kind: str) -> str:

@@ -1,8 +1,10 @@
 """Options for reading AIS."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from maritime_sql.errors import OptionError
 from maritime_sql.options.base import option
@@ -80,3 +82,12 @@ class LoadAisOptions(AisOptions):
     EXAMPLE = "load ais 'downloads/*.csv' --db ais.duckdb"
 
     replace: bool = option(False, "Replace what was loaded before, and do not add to it.")
+
+    @classmethod
+    def implied(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        """A load reads its rows once or twice, so it loses little by keeping them on disk."""
+        if given.get("connection") is not None:
+            return {}
+        threads = given.get("threads")
+        cores = threads if isinstance(threads, int) else os.cpu_count() or 1
+        return {"memory_limit": f"{max(1000, 250 * cores)}MB"}

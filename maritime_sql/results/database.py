@@ -16,6 +16,8 @@ from maritime_sql.results.result import Findings
 
 # Most BI drivers embed DuckDB 1.x, which cannot open the newest storage format.
 _STORAGE_VERSION = "v1.0.0"
+# What suits AIS positions. Naming it saves DuckDB from trying every method on every row group.
+_PACKING = {"VARCHAR": "dictionary", "TIMESTAMP": "bitpacking", "DOUBLE": "alp"}
 
 
 @contextmanager
@@ -41,7 +43,9 @@ def opened_database(runner: DuckRunner, path: Path) -> Iterator[str]:
             working.replace(path)
     finally:
         if is_new:
-            working.unlink(missing_ok=True)
+            with suppress(OSError):
+                working.unlink(missing_ok=True)
+                working.with_name(f"{working.name}.wal").unlink(missing_ok=True)
 
 
 def list_stored(runner: DuckRunner, catalog: str) -> None:
@@ -67,7 +71,7 @@ def store(runner: DuckRunner, findings: Findings, catalog: str) -> None:
             if name is None:
                 runner.execute(f"DROP TABLE IF EXISTS {target}")
             elif table in findings.appended:
-                _append(runner, name, target)
+                _append(runner, name, target, is_track=(findings.schema, table) == ("ais", "positions"))
             else:
                 runner.execute(f"CREATE OR REPLACE TABLE {target} AS SELECT * FROM {name}")
         _append(runner, "this_run", f"{catalog}.main.runs")
@@ -81,13 +85,24 @@ def store(runner: DuckRunner, findings: Findings, catalog: str) -> None:
         raise
 
 
-def _append(runner: DuckRunner, name: str, target: str) -> None:
-    runner.execute(f"CREATE TABLE IF NOT EXISTS {target} AS SELECT * FROM {name} LIMIT 0")
+def _append(runner: DuckRunner, name: str, target: str, *, is_track: bool = False) -> None:
+    columns = ", ".join(
+        f"{identifier(column)} {kind}" + (f" USING COMPRESSION {_PACKING[kind]}" if is_track else "")
+        for column, kind in runner.columns(name).items()
+    )
+    runner.execute(f"CREATE TABLE IF NOT EXISTS {target} ({columns})")
+    # Keeping the order of rows leaves part-filled row groups, which the checkpoint would write again.
+    runner.execute(f"SET SESSION preserve_insertion_order = {literal(not is_track)}")
     runner.execute(f"INSERT INTO {target} BY NAME SELECT * FROM {name}")
+    runner.execute("RESET SESSION preserve_insertion_order")
 
 
 def _attach(runner: DuckRunner, path: Path, catalog: str, is_new: bool) -> None:
     settings = "TYPE duckdb" + (f", STORAGE_VERSION {literal(_STORAGE_VERSION)}" if is_new else "")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"Cannot make the folder of {runner.options.db}: {error.strerror}.") from error
     try:
         runner.execute(f"ATTACH {literal(path.absolute())} AS {catalog} ({settings})")
     except StepError as error:

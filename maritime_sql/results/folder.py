@@ -1,5 +1,6 @@
 """Results as Parquet files under `--out`: all are staged, then renamed into place."""
 
+import glob
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -51,7 +52,7 @@ def staged_folder(runner: DuckRunner, findings: Findings, folder: Path, run_id: 
 def _write(runner: DuckRunner, name: str, earlier: Path | None, path: Path, run_id: str) -> None:
     rows = f"SELECT * FROM {name}"
     if earlier and earlier.exists():
-        stored = f"read_parquet({literal(earlier)}, hive_partitioning = false)"
+        stored = f"read_parquet({literal(glob.escape(str(earlier.absolute())))}, hive_partitioning = false)"
         rows = f"SELECT * FROM {stored} UNION ALL BY NAME {rows}"
     metadata = f"{{run_id: {literal(run_id)}, format_version: '{FORMAT_VERSION}'}}"
     runner.execute(f"COPY ({rows}) TO {literal(path.absolute())} (FORMAT parquet, KV_METADATA {metadata})")
