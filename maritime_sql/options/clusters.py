@@ -62,7 +62,9 @@ class ClustersOptions(TripsOptions):
         "10min", "Online, accept rows up to this much older than the newest.", "DURATION", duration_s
     )
     max_crowd: int = option(5_000, "Stop if one ship is in more flocks than this at once.", "N", within(1))
-    max_results: int = option(5_000_000, "Stop if there are more groups than this.", "N", within(1))
+    max_results: int = option(
+        1_000_000, "Stop if there are, or clearly will be, more groups than this.", "N", within(1)
+    )
 
     feed: Iterable[object] | None = None
     """With `follow`: sources, such as Arrow tables, that are taken in turn in place of standard input."""

@@ -244,3 +244,12 @@ def test_a_ship_that_passes_a_mooring_does_not_make_a_group():
     rows = table(convoy(4, knots=0) + sail("passer", 30, knots=4, east_m=-1700))
     assert not clusters(rows).groups.fetchall()
     assert rows_of(clusters(rows, min_speed=0).groups, "size, distance_m") == [(5, 0), (5, 0)]
+
+
+def test_a_run_that_is_on_course_to_pass_its_budget_stops_early(monkeypatch):
+    monkeypatch.setattr(search, "FIRST_SHARD_PLACES", 200)
+    rows = table(milling(1, minutes=400))
+    found = len(clusters(rows, **SMALL).groups.fetchall())
+    assert len(clusters(rows, max_results=found, **SMALL).groups.fetchall()) == found
+    with pytest.raises(BudgetError, match=r"At this pace .* at 2024-03-01 0[01]:"):
+        clusters(rows, max_results=found // 4, **SMALL)

@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 import pyarrow
 import pytest
 
+from maritime_sql.analyses.clusters.tracker import cliques
 from maritime_sql.analyses.clusters.tracker.joining import ShardJoiner
 from maritime_sql.analyses.clusters.tracker.shard import track_shard
 from maritime_sql.analyses.clusters.tracker.terms import BLOCK_STEPS, Thresholds
@@ -49,7 +50,8 @@ def tracked(links_at, borders, thresholds):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_groups_are_those_of_the_definition_however_time_is_cut(seed):
+def test_groups_are_those_of_the_definition_however_time_is_cut(seed, monkeypatch):
+    monkeypatch.setattr(cliques, "LARGE_FAMILY", [0, 2, 150][seed % 3])
     chance = random.Random(seed)
     ships, steps = sorted(chance.sample(range(1, 500), chance.randint(4, 7))), chance.choice([12, 40, 140])
     links_at = flickering_links(chance, ships, steps)

@@ -67,8 +67,9 @@ class Search:
         ended = []
         try:
             with closing(made_ahead(self._shards(first_step, last_step), _SHARDS_AHEAD)) as shards:
-                for span, links in shards:
+                for span, share_done, links in shards:
                     ended += [self._track(level, links, span) for level in range(len(self._joiners))]
+                    self._check_pace(ended, share_done)
         except TooManyError as error:
             raise BudgetError(self._refusal(error)) from None
         return pyarrow.concat_tables(ended)
@@ -82,17 +83,26 @@ class Search:
         self._room -= len(ended)
         return at_level(ended, level)
 
-    def _shards(self, first_step: int, last_step: int) -> Iterator[tuple[Span, pyarrow.Table]]:
+    def _check_pace(self, ended: list[pyarrow.Table], share_done: float) -> None:
+        """Stop once a tenth of the budget is spent at a pace that would spend it twice over."""
+        budget = self._options.max_results
+        if budget - self._room > budget * max(0.1, 2 * share_done):
+            last = next(groups for groups in reversed(ended) if len(groups))
+            group = last.slice(len(last) - 1).to_pylist()[0]
+            raise TooManyError("pace", group["members"][0], group["end_step"])
+
+    def _shards(self, first_step: int, last_step: int) -> Iterator[tuple[Span, float, pyarrow.Table]]:
+        """Each shard's steps, the share of all places up to its end, and its links."""
         overlap = self._thresholds.min_steps
-        wanted, held = FIRST_SHARD_PLACES, 0
+        wanted, held, done = FIRST_SHARD_PLACES, 0, 0
         for step, places in self._places_in_time(first_step, last_step)[:-1]:
-            held += places
+            held, done = held + places, done + places
             if held >= wanted and step - first_step > 3 * overlap:
                 links = self._links(first_step, step)
-                yield (first_step, step), links
+                yield (first_step, step), done / self.extent.places, links
                 wanted = min(2 * held, SHARD_PLACES, held * _SHARD_LINKS // (len(links) + 1))
                 first_step, held = step - overlap, 0
-        yield (first_step, last_step), self._links(first_step, last_step)
+        yield (first_step, last_step), 1, self._links(first_step, last_step)
 
     def _places_in_time(self, first_step: int, last_step: int) -> list[tuple[int, int]]:
         span_steps = (last_step - first_step) // _SPANS_COUNTED + 1
@@ -127,9 +137,15 @@ class Search:
                 "flocks at once. Use --kind connected, a shorter --distance or a longer --min-duration, leave "
                 "the place out with --bbox or --ports, or raise --max-crowd."
             )
+        count = f"{options.max_results:,} groups"
+        passed = (
+            f"At this pace there will be far over {count}"
+            if error.limit == "pace"
+            else f"There are over {count}"
+        )
         return (
-            f"There are over {options.max_results:,} groups; the last was near {place}. Use a shorter "
-            "--distance, a longer --min-duration or a larger --min-size, or raise --max-results."
+            f"{passed}; the last was near {place}. Use a shorter --distance, a longer --min-duration or a "
+            "larger --min-size, or raise --max-results."
         )
 
 

@@ -16,14 +16,19 @@ from maritime_sql.analyses.clusters.tracker.terms import (
     ships_in,
 )
 
+LARGE_FAMILY = 150
+"""Past this many cliques, looking for a ship that could join a part beats looking for a clique that covers it."""
+
 
 class _Family:
     """The maximal cliques of the links that have held since `start`, each with a link that began then."""
 
-    __slots__ = ("centres", "cliques", "new_links", "start")
+    __slots__ = ("centres", "cliques", "linked", "new_links", "start")
 
     def __init__(self, start: int, cliques: list[int], centres: int, new_links: dict[int, int]) -> None:
         self.start, self.cliques, self.centres, self.new_links = start, cliques, centres, new_links
+        self.linked: dict[int, int] = {}
+        """Each ship's partners in any clique. Only a large family keeps this."""
 
     def holds_new_link(self, clique: int) -> bool:
         centres = clique & self.centres
@@ -40,14 +45,35 @@ class _Family:
         parts = [clique ^ ship for clique in broken]
         with_ship = {clique ^ (clique & others) for clique in broken}
         parts += sorted(with_ship, key=int.bit_count, reverse=True) if len(broken) > 1 else with_ship
-        for part in parts:
-            if part.bit_count() >= min_size and self.holds_new_link(part):
+        parts = [part for part in parts if part.bit_count() >= min_size and self.holds_new_link(part)]
+        if self.linked or len(whole) + len(broken) > LARGE_FAMILY:
+            self._unlink(ship, others)
+            whole += filter(self._is_maximal, parts)
+        else:
+            for part in parts:
                 for clique in whole:
                     if clique & part == part:
                         break
                 else:
                     whole.append(part)
         self.cliques = whole
+
+    def _unlink(self, ship: int, others: int) -> None:
+        linked = self.linked
+        if not linked:
+            for clique in self.cliques:
+                for member in ships_in(clique):
+                    linked[member] = linked.get(member, 0) | clique
+        linked[ship.bit_length() - 1] &= ~others
+        for other in ships_in(others):
+            linked[other] = linked.get(other, 0) & ~ship
+
+    def _is_maximal(self, clique: int) -> bool:
+        common = -1
+        for member in ships_in(clique):
+            if (common := common & self.linked[member]) == clique:
+                return True
+        return False
 
 
 def clique_groups(ship_count: int, changes: Iterable[Change], thresholds: Thresholds) -> Iterator[Group]:
@@ -126,6 +152,7 @@ def _new_families(
                 else:
                     apart.append((their_ships, family))
             families = [*apart, (ships, _Family(step, cliques, 0, new_links))]
+            _check_crowd([families[-1][1]], ship, step, thresholds.max_crowd)
     centres = sum(bit[ship] for ship in new_links)
     for _, family in families:
         family.centres = centres

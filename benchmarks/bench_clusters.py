@@ -1,0 +1,109 @@
+"""`clusters` beside SciPy, igraph and sets, and `--follow` beside a feed of 100,000 positions a second."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import duckdb
+
+from benchmarks.harness import (
+    DATA,
+    SHARED,
+    Timing,
+    check_equal,
+    ours,
+    python,
+    report,
+    scaled_ais,
+    side_by_side,
+    timed,
+)
+
+AIS = SHARED / "data" / "ais"
+OUT = DATA / "clusters_out"
+PEER = "SciPy and igraph"
+FEED_PER_S = 100_000
+
+
+def aligned(raw: Path, step_s: int) -> Path:
+    """Whole tracks on the clock, ports included, with the whole-number ids that the peer is fastest on."""
+    path = DATA / f"{raw.stem}_aligned_{step_s}s.parquet"
+    if not path.exists():
+        timed(ours("trips", raw, "--ports", "none", "--step", f"{step_s}s", "--out", OUT))
+        duckdb.execute(
+            f"COPY (SELECT vessel_id::INTEGER AS vessel_id, ts, lon, lat FROM '{OUT}/trips/resampled.parquet' "
+            f"WHERE '#' NOT IN vessel_id ORDER BY ts, vessel_id) TO '{path}'"
+        )
+    return path
+
+
+def our_groups() -> list[tuple[object, ...]]:
+    columns = "kind, start_ts, end_ts, array_to_string(members, ' ')"
+    return duckdb.sql(f"SELECT {columns} FROM '{OUT}/clusters/groups.parquet' ORDER BY ALL").fetchall()
+
+
+def beside_scipy(job: str, path: Path, step_s: int, distance_m: int, size: int, duration_s: int) -> Timing:
+    peer_file = DATA / "clusters_peer.csv"
+    peer = timed(
+        python(SHARED / "peers/groups_scipy.py", path, peer_file, step_s, distance_m, size, duration_s)
+    )
+    options = (
+        f"--step {step_s}s --distance {distance_m}m --min-size {size} --min-duration {duration_s}s".split()
+    )
+    (our,) = side_by_side(ours("clusters", path, "--aligned", *options, "--out", OUT))
+    check_equal(job, our_groups(), duckdb.sql(f"FROM '{peer_file}' ORDER BY ALL").fetchall())
+    report(job, our, PEER, peer)
+    return peer
+
+
+def brest() -> None:
+    raw = AIS / "brest.parquet"
+    peer = beside_scipy("clusters, Brest, aligned to 1 min", aligned(raw, 60), 60, 1852, 5, 900)
+    (our,) = side_by_side(ours("clusters", raw, "--out", OUT))
+    report("clusters, raw Brest, with cleaning and trips", our, f"{PEER}, on aligned input", peer)
+
+
+def follow(job: str, raw: Path, *options: str) -> None:
+    """The time is that of a CSV replayed as fast as it is taken. The events must tell the batch run's groups."""
+    feed = DATA / f"{raw.stem}_feed.csv"
+    ((rows,),) = duckdb.execute(f"COPY (FROM '{raw}' ORDER BY ts) TO '{feed}'").fetchall()
+    command = ours("clusters", "--follow", "--quiet", *options)
+    our = timed(command, stdin=feed)
+    with feed.open("rb") as source:
+        lines = subprocess.run(list(map(str, command)), stdin=source, capture_output=True, check=True).stdout
+    told = [
+        (event["kind"], event["start_ts"], event["end_ts"], " ".join(event["members"]))
+        for event in map(json.loads, lines.splitlines())
+        if event["event"] == "ended"
+    ]
+    timed(ours("clusters", raw, "--no-anchorages", *options, "--out", OUT))
+    batch = [
+        (kind, f"{start:%FT%TZ}", f"{end:%FT%TZ}", members) for kind, start, end, members in our_groups()
+    ]
+    check_equal(job, sorted(told), batch)
+    report(job, our, f"a feed of {FEED_PER_S:,} a second", Timing(rows / FEED_PER_S, 0))
+
+
+JOBS = {
+    "new_york": lambda: beside_scipy(
+        "clusters, New York week, aligned", AIS / "nyharbor_week_aligned.parquet", 60, 1852, 5, 900
+    ),
+    "brest": brest,
+    "china": lambda: beside_scipy(
+        "clusters, China, aligned to 10 min, 1 h",
+        aligned(AIS / "china_fishing.parquet", 600),
+        600,
+        1852,
+        5,
+        3600,
+    ),
+    "synthetic": lambda: beside_scipy(
+        "clusters, synthetic threefold New York, 3 ships, 700 m",
+        aligned(scaled_ais(3, 1, 7), 60),
+        60,
+        700,
+        3,
+        600,
+    ),
+    "follow": lambda: follow("clusters --follow, raw Brest as CSV", AIS / "brest.parquet", "--min-size", "3"),
+}
