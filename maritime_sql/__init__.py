@@ -18,14 +18,15 @@ if TYPE_CHECKING:
     from maritime_sql.analyses.clusters import clusters as clusters
     from maritime_sql.analyses.cooccur import cooccur as cooccur
     from maritime_sql.analyses.encounters import encounters as encounters
+    from maritime_sql.analyses.load_ais import load_ais as load_ais
     from maritime_sql.analyses.load_ports import load_ports as load_ports
     from maritime_sql.analyses.psc.load import load_psc as load_psc
     from maritime_sql.analyses.psc.profile import psc_profile as psc_profile
     from maritime_sql.analyses.psc.rules import psc_rules as psc_rules
     from maritime_sql.analyses.psc.suggest import psc_suggest as psc_suggest
-    from maritime_sql.analyses.load_ais import load_ais as load_ais
     from maritime_sql.analyses.rules import rules as rules
     from maritime_sql.analyses.trips import trips as trips
+    from maritime_sql.querying import sql as sql
     from maritime_sql.reporting import report as report
     from maritime_sql.results.result import Result as Result
 
