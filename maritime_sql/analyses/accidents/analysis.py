@@ -3,12 +3,12 @@
 from maritime_sql.analyses.accidents.census import take_census
 from maritime_sql.analyses.accidents.coding import code_and_rank, describe_unweighted
 from maritime_sql.analyses.accidents.items import pose
-from maritime_sql.analyses.accidents.load import alias_stored
 from maritime_sql.analyses.accidents.reading import read_accidents
 from maritime_sql.analyses.accidents.rules import find_rules
 from maritime_sql.analyses.accidents.weights import choose, given_weights, shipped_causes
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.errors import InputError, OptionError
+from maritime_sql.ingest.loading import stored_table
 from maritime_sql.options.accidents import AccidentsOptions
 from maritime_sql.options.base import flag_of
 from maritime_sql.results.result import Findings, Preview
@@ -48,8 +48,12 @@ def accidents(runner: DuckRunner, source: object, options: AccidentsOptions) -> 
 
 
 def _use_stored(runner: DuckRunner, options: AccidentsOptions) -> list[str]:
-    if not alias_stored(runner, "accident"):
-        raise InputError("Name the files of accidents, or a --db that `load accidents` has filled.")
+    for table in ("records", "causes"):
+        in_database = runner.stored.get(f"accidents.{table}")
+        stored = in_database or (None if options.db else stored_table(runner, f"accidents.{table}"))
+        if not stored:
+            raise InputError("Name the files of accidents, or a --db that `load accidents` has filled.")
+        runner.alias(stored, f"accident_{table}")
     for name in ("causes", "separator", "severity", "severity_order", "column"):
         if getattr(options, name):
             raise OptionError(

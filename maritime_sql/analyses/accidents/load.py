@@ -32,7 +32,7 @@ def load_accidents(runner: DuckRunner, source: object, options: LoadAccidentsOpt
     """
     if source is None:
         raise InputError("Name the files of accidents to load.")
-    has_stored = alias_stored(runner, "stored")
+    has_stored = _alias_stored(runner)
     spelt = Step("accidents/stored_names", "SELECT DISTINCT cause FROM stored_causes")
     stored_causes = [cause for (cause,) in runner.rows(spelt)] if has_stored else []
     summary = read_accidents(runner, source, options, shipped_causes(), stored_causes)
@@ -47,14 +47,12 @@ def load_accidents(runner: DuckRunner, source: object, options: LoadAccidentsOpt
     return Findings("accidents", tables, summary, [Preview("Commonest causes", _TOP_CAUSES)], list(_KEYS))
 
 
-def alias_stored(runner: DuckRunner, prefix: str) -> bool:
-    """Name what earlier loads stored `<prefix>_records` and `<prefix>_causes`, if there is any."""
+def _alias_stored(runner: DuckRunner) -> bool:
+    """Name what earlier loads stored `stored_records` and `stored_causes`, if there is any."""
     stored = {table: stored_table(runner, f"accidents.{table}") for table in ("records", "causes")}
-    if not all(stored.values()):
-        return False
-    for table, name in stored.items():
-        runner.alias(str(name), f"{prefix}_{table}")
-    return True
+    for table, name in stored.items() if all(stored.values()) else ():
+        runner.alias(str(name), f"stored_{table}")
+    return all(stored.values())
 
 
 def _check_against_stored(runner: DuckRunner) -> None:

@@ -121,15 +121,17 @@ def _from_casualties(raw: RawTable) -> Severity:
 def _from_expression(raw: RawTable, expression: str) -> Severity:
     """Text columns that hold only numbers are numbers to the expression."""
     used = [name for name in raw.columns if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", expression, re.I)]
-    typed = ", ".join(f"{_typed(raw, name)} AS {identifier(name)}" for name in used) or "NULL"
-    sql = f"(SELECT CAST(({expression}\n) AS VARCHAR) FROM (SELECT {typed}))"
+    typed = ", ".join(f"{_typed(raw, name)} AS _typed_{at}" for at, name in enumerate(used)) or "NULL"
+    renamed = ", ".join(f"_typed_{at} AS {identifier(name)}" for at, name in enumerate(used)) or "NULL"
+    sql = f"(SELECT CAST(({expression}\n) AS VARCHAR) FROM (SELECT {renamed} FROM (SELECT {typed})))"
     try:
         duckdb.SQLExpression(expression)
         raw.runner.connection.sql(f"SELECT count({sql}) FROM {raw.name}").fetchall()
     except duckdb.Error as error:
+        cause = " ".join(str(error).partition("\n\n")[0].split())[:200]
         raise OptionError(
             f"--severity: {expression!r} is neither a column of {raw.label} nor an expression that works on it "
-            f"({str(error).splitlines()[0]}). The columns are: {', '.join(list(raw.columns)[:40])}."
+            f"({cause}). The columns are: {', '.join(list(raw.columns)[:40])}."
         ) from None
     return Severity(sql, used, "the expression")
 

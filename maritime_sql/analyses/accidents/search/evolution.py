@@ -6,13 +6,13 @@ import numpy as np
 
 from maritime_sql.analyses.accidents.search import immunity, operators
 from maritime_sql.analyses.accidents.search.memory import Memory
-from maritime_sql.analyses.accidents.search.space import Array
+from maritime_sql.analyses.accidents.search.space import Array, distinct
 from maritime_sql.options.accidents import AccidentsOptions
 
 CLONES = 20
 """Offspring for each antibody of the population."""
 _AGEING = 0.5
-"""What each generation as a parent leaves of an antibody's claim to be one again."""
+"""What is left of an antibody's claim to breed once it has had one offspring for each item."""
 
 
 class Generation(NamedTuple):
@@ -32,6 +32,9 @@ class Evolution:
 
     def __init__(self, memory: Memory, options: AccidentsOptions, chance: np.random.Generator) -> None:
         self.memory, self.space, self.options, self.chance = memory, memory.space, options, chance
+        self.claims = np.zeros(0)
+        """Each cell's fitness, less what it has lost by breeding."""
+        self.best_fitness = 0.0
 
     def run(self) -> list[Generation]:
         options, memory = self.options, self.memory
@@ -44,7 +47,7 @@ class Evolution:
             refreshed = self._affinity(offspring) >= options.affinity_threshold
             if refreshed:
                 fresh = operators.newcomers(self.space, options.population, self.chance)
-                offspring = np.union1d(offspring, self._survivors(fresh))
+                offspring = distinct(offspring, self._survivors(fresh))
             population = self._next_population(offspring)
             history.append(self._record(generation, population, refreshed))
             # Step 10.
@@ -61,7 +64,7 @@ class Evolution:
         if not len(population):
             return operators.newcomers(self.space, number, self.chance)
         parents = self.memory.cells[population]
-        self.memory.cells["bred"][population] += 1
+        self.claims[population] *= _AGEING ** (CLONES / len(self.space.gene_of))
         mothers, fathers = parents["genes"][
             operators.select(parents["fitness"], 2 * number, self.chance)
         ].reshape(2, number, -1)
@@ -71,9 +74,8 @@ class Evolution:
 
     def _next_population(self, offspring: Array) -> Array:
         """Step 9: the highest polymerization fitness, among the best offspring and the best in memory."""
-        cells, size = self.memory.cells, self.options.population
-        claims = cells["fitness"] * _AGEING ** cells["bred"]
-        pool = np.union1d(offspring[_highest(claims[offspring], size)], _highest(claims, size))
+        claims, size = self.claims, self.options.population
+        pool = distinct(offspring[_highest(claims[offspring], size)], _highest(claims, size))
         crowding = immunity.concentration(
             self._antibodies(pool), self.options.affinity_threshold, all_genes=self.options.paper
         )
@@ -84,12 +86,15 @@ class Evolution:
 
     def _survivors(self, antibodies: Array) -> Array:
         cells = self.memory.meet(antibodies)
-        return np.unique(cells[cells >= 0])
+        newest = self.memory.cells["fitness"][len(self.claims) :]
+        self.claims = np.concatenate([self.claims, newest])
+        self.best_fitness = float(newest.max(initial=self.best_fitness))
+        return distinct(cells[cells >= 0])
 
     def _antibodies(self, population: Array) -> Array:
         """The left side's genes, and the gene that names the right side."""
-        cells = self.memory.cells[population]
-        return np.column_stack([cells["genes"], cells["right"] + 1])
+        cells = self.memory.cells
+        return np.column_stack([cells["genes"][population], cells["right"][population] + 1])
 
     def _affinity(self, population: Array) -> float:
         return immunity.affinity(self._antibodies(population), all_genes=self.options.paper)
@@ -97,9 +102,10 @@ class Evolution:
     def _record(self, generation: int, population: Array, refreshed: bool) -> Generation:
         fit = self.memory.cells["fitness"][population] if len(population) else np.zeros(1)
         entropy = immunity.entropy(self._antibodies(population), all_genes=self.options.paper)
-        best = float(self.memory.cells["fitness"].max(initial=0))
         counts = self.memory.evaluations, self.memory.rules_met
-        return Generation(generation, best, float(fit.mean()), entropy, 1 / (1 + entropy), refreshed, *counts)
+        return Generation(
+            generation, self.best_fitness, float(fit.mean()), entropy, 1 / (1 + entropy), refreshed, *counts
+        )
 
 
 def _highest(values: Array, number: int) -> Array:

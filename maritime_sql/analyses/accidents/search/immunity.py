@@ -2,12 +2,16 @@
 
 import numpy as np
 
-from maritime_sql.analyses.accidents.search.space import Array
+from maritime_sql.analyses.accidents.search.space import Array, present
+
+_STEEPNESS = 4
+"""Below this, a common left side that says nothing is as fit as a rare one that says much."""
 
 
 def fitness(count: Array, confidence: Array, min_count: int, min_confidence: Array) -> Array:
     """Rises with support and with confidence, from 0 towards 1. It is 1/4 where both just meet their thresholds."""
-    fit: Array = count / (count + min_count) * confidence / np.maximum(confidence + min_confidence, 1e-300)
+    sharp, needed = confidence**_STEEPNESS, min_confidence**_STEEPNESS
+    fit: Array = count / (count + min_count) * sharp / np.maximum(sharp + needed, 1e-300)
     return fit
 
 
@@ -32,13 +36,13 @@ def affinity(antibodies: Array, *, all_genes: bool = False) -> float:
 
 def pair_affinities(antibodies: Array, *, all_genes: bool = False) -> Array:
     """The affinity of every two antibodies. Between two, a gene's entropy is 1 where they differ and else 0."""
-    rows, genes = np.nonzero(antibodies)
+    rows, genes = present(antibodies)
     values = antibodies[rows, genes] * np.int64(antibodies.shape[1]) + genes
     sizes = np.count_nonzero(antibodies, axis=1).astype(np.int16)
     either = sizes[:, None] + sizes - _shared(rows, genes, len(antibodies))
     differing = either - _shared(rows, values, len(antibodies))
     compared = antibodies.shape[1] if all_genes else np.maximum(either, 1)
-    alike: Array = np.divide(compared, compared + differing, dtype=np.float64)
+    alike: Array = compared / (compared + differing).astype(np.float64)
     return alike
 
 

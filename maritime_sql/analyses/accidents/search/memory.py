@@ -10,13 +10,15 @@ from maritime_sql.options.accidents import AccidentsOptions
 
 RARE = -1
 """What `find` gives for a left side that is frequent with no right side."""
+_GAIN = 1.5
+"""To be fit, one more item should multiply the confidence by this much."""
 
 
 class Memory:
     """A left side that is frequent with some right side is a cell: a row of `cells`, whose fields are
 
-    `genes`, `key`, `left` and `joint` (counts), `passes` (for each right side), `right` (the fittest right
-    side), its `fitness`, and `bred` (generations spent as a parent).
+    `genes`, `key`, `left` and `joint` (counts), `confidence` and `passes` (for each right side), `right` (the fittest right
+    side) and its `fitness`.
     """
 
     def __init__(self, space: Space, options: AccidentsOptions) -> None:
@@ -29,7 +31,8 @@ class Memory:
         self._index = Index()
         rights = len(space.rights)
         fields = [("genes", "u1", (space.genes,)), ("key", "u8"), ("left", "i8"), ("joint", "i4", (rights,))]
-        fields += [("passes", "?", (rights,)), ("right", "i4"), ("fitness", "f8"), ("bred", "i4")]
+        fields += [("confidence", "f8", (rights,))]
+        fields += [("passes", "?", (rights,)), ("right", "i4"), ("fitness", "f8")]
         self._store = np.zeros(1024, np.dtype(fields, align=True))
         self.cells = self._store[:0]
         self._least_confidences = [
@@ -47,44 +50,47 @@ class Memory:
 
         `screen` is negative selection: one that extends a rare left side must be rare, and is not counted.
         """
-        keys, is_legal = np.zeros(len(antibodies), np.uint64), np.zeros(len(antibodies), np.bool_)
-        for rows, items in self.space.by_size(antibodies):
-            keys[rows] = self.item_keys[items].sum(axis=1)
-            if items.shape[1] > self.max_left:
-                continue
-            is_new = self.find(keys[rows]) == UNSEEN
-            rows, items = rows[is_new], items[is_new]
-            first, second = np.triu_indices(items.shape[1], 1)
-            is_legal[rows] = ~self.space.clashes[items[:, first], items[:, second]].any(axis=1)
+        keys = np.zeros(len(antibodies), np.uint64)
+        rows, items = self.space.items(antibodies)
+        np.add.at(keys, rows, self.item_keys[items])
+        found = self.find(keys)
+        unseen = np.flatnonzero((found == UNSEEN) & (keys != 0))
+        new = unseen[np.unique(keys[unseen], return_index=True)[1]]
+        is_viable = np.zeros(len(new), np.bool_)
+        shorter = np.zeros((len(new), len(self.space.rights)))
+        for rows, items in self.space.by_size(antibodies[new]):
+            if items.shape[1] <= self.max_left:
+                is_viable[rows] = ~self.space.clashes[items[:, :, None], items[:, None, :]].any(axis=(1, 2))
+            subsets = self.find(keys[new[rows]] - self.item_keys[items.T])
+            shorter[rows] = (self._store["confidence"][subsets] * (subsets >= 0)[..., None]).max(axis=0)
             if screen:
-                is_legal[rows] &= (self.find(keys[rows, None] - self.item_keys[items]) != RARE).all(axis=1)
-                self._index.add(*_rare(keys[rows[~is_legal[rows]]]))
-        new_keys, firsts = np.unique(keys[is_legal], return_index=True)
-        self._learn(antibodies[is_legal][firsts], new_keys)
-        return self.find(keys)
+                is_viable[rows] &= (subsets != RARE).all(axis=0)
+        cells = np.full(len(new), RARE)
+        cells[is_viable] = self._learn(antibodies[new[is_viable]], keys[new[is_viable]], shorter[is_viable])
+        self._index.add(keys[new], cells)
+        found[unseen] = self.find(keys[unseen])
+        return found
 
-    def _learn(self, antibodies: Array, keys: Array) -> None:
+    def _learn(self, antibodies: Array, keys: Array, shorter: Array) -> Array:
+        """`shorter` is the best confidence known for a left side of one item less."""
         left, joint = self.space.count(antibodies)
         self.evaluations += len(antibodies)
         is_cell = joint.max(axis=1) >= self.space.min_count
         start, end = len(self.cells), len(self.cells) + int(is_cell.sum())
-        self._index.add(keys, np.where(is_cell, start + np.cumsum(is_cell) - 1, RARE))
         if end > len(self._store):
             self._store = np.concatenate([self.cells, np.zeros(2 * end - start, self._store.dtype)])
         self.cells, new = self._store[:end], self._store[start:end]
         left, joint = left[is_cell], joint[is_cell]
         confidence = joint / left[:, None]
-        fit = fitness(joint, confidence, self.space.min_count, self._rough_confidences)
+        # Else the thousands of ways to lengthen one strong rule would crowd out every other.
+        bar = np.maximum(self._rough_confidences, _GAIN * shorter[is_cell])
+        fit = fitness(joint, confidence, self.space.min_count, bar)
         new["genes"], new["key"], new["left"], new["joint"] = antibodies[is_cell], keys[is_cell], left, joint
         new["right"], new["fitness"] = fit.argmax(axis=1), fit.max(axis=1)
         passes = (joint >= self.space.min_count) & (confidence >= self._rough_confidences)
         # Rounding keeps order, so only a tie can be wrong.
         for row, right in zip(*np.nonzero(passes & (confidence == self._rough_confidences)), strict=True):
             passes[row, right] = int(joint[row, right]) >= self._least_confidences[right] * int(left[row])
-        new["passes"] = passes
+        new["confidence"], new["passes"] = confidence, passes
         self.rules_met += int(passes.sum())
-
-
-def _rare(keys: Array) -> tuple[Array, Array]:
-    distinct = np.unique(keys)
-    return distinct, np.full(len(distinct), RARE)
+        return np.where(is_cell, start + np.cumsum(is_cell) - 1, RARE)

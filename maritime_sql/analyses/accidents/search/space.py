@@ -6,7 +6,7 @@ attribute's frequent items.
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,19 @@ from maritime_sql.engine.steps import Step
 Array = NDArray[Any]
 _WORDS_AT_ONCE = 1 << 15
 """Keeps the bitmaps of a batch of antibodies in the processor's cache."""
+
+
+def present(antibodies: Array) -> tuple[Array, Array]:
+    """The row and column of every gene that is present. Several times faster than `np.nonzero`."""
+    places = np.flatnonzero(antibodies != 0)
+    rows = places // max(antibodies.shape[1], 1)
+    return rows, places - rows * antibodies.shape[1]
+
+
+def distinct(*numbers: Array) -> Array:
+    """The sorted union. Several times faster than `np.unique`, which hashes."""
+    ordered = np.sort(np.concatenate(numbers))
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 @dataclass
@@ -44,9 +57,16 @@ class Space:
         self.right_counts = np.array(
             [self.records_in(self.bitmaps[right]) for right in self.rights], np.int64
         )
-        self._word_weights = self.records_per_bit.astype(np.float32 if self.records < 2**24 else np.float64)
-        filled = [np.flatnonzero(self.bitmaps[right]) for right in self.rights]
-        self._spans = [slice(words[0], words[-1] + 1) for words in filled]
+        # A right side that fills whole words, as a severity does, is counted with the left side in one product.
+        filled, rights = np.bitwise_or.reduce(self.bitmaps), self.bitmaps[self.rights]
+        self._partial = np.flatnonzero(((rights != 0) & (rights != filled)).any(axis=1))
+        word_weights = np.vstack([self.records_per_bit, self.records_per_bit * (rights != 0)]).T
+        self._word_weights = np.ascontiguousarray(
+            word_weights, np.float32 if self.records < 2**24 else np.float64
+        )
+        self._clashing_rights = self.clashes[:, self.rights] | (
+            np.arange(len(self.labels))[:, None] == self.rights
+        )
 
     @property
     def genes(self) -> int:
@@ -57,39 +77,50 @@ class Space:
 
     def items(self, antibodies: Array) -> tuple[Array, Array]:
         """The row and the item of every gene that is present, row by row."""
-        rows, genes = np.nonzero(antibodies)
+        rows, genes = present(antibodies)
         return rows, self.first_item[genes] + antibodies[rows, genes] - 1
 
     def by_size(self, antibodies: Array) -> list[tuple[Array, Array]]:
         """For each size of left side, ascending: the rows of that size, and a matrix of their items."""
-        sizes = np.count_nonzero(antibodies, axis=1)
-        groups = [np.flatnonzero(sizes == size) for size in np.unique(sizes[sizes > 0])]
-        return [(rows, self.items(antibodies[rows])[1].reshape(len(rows), -1)) for rows in groups]
+        rows, items = self.items(antibodies)
+        sizes = np.bincount(rows)
+        starts = np.cumsum(sizes) - sizes
+        groups = {size: np.flatnonzero(sizes == size) for size in np.flatnonzero(np.bincount(sizes)) if size}
+        return [(group, items[starts[group, None] + np.arange(size)]) for size, group in groups.items()]
 
     def count(self, antibodies: Array) -> tuple[Array, Array]:
         """The records that hold each left side, and those that also hold each right side (0 if they clash)."""
-        left = np.zeros(len(antibodies), np.int64)
-        joint = np.zeros((len(antibodies), len(self.rights)), np.int64)
+        counts = np.zeros((len(antibodies), 1 + len(self.rights)), np.int64)
         batch = max(_WORDS_AT_ONCE // len(self._word_weights), 1)
         for rows, items in self.by_size(antibodies):
-            for start, end in pairwise([*range(0, len(rows), batch), len(rows)]):
-                held = self.bitmaps[items[start:end, 0]]
-                for column in items[start:end, 1:].T:
-                    held &= self.bitmaps[column]
-                left[rows[start:end]] = np.bitwise_count(held) @ self._word_weights
-                for at, (right, span) in enumerate(zip(self.rights, self._spans, strict=True)):
-                    both = held[:, span] & self.bitmaps[right, span]
-                    joint[rows[start:end], at] = np.bitwise_count(both) @ self._word_weights[span]
-            joint[rows] *= ~self.clashes[:, self.rights][items].any(axis=1)
-        return left, joint
+            for start in range(0, len(rows), batch):
+                counts[rows[start : start + batch]] = self._count_batch(items[start : start + batch])
+            counts[rows, 1:] *= ~self._clashing_rights[items].any(axis=1)
+        return counts[:, 0], counts[:, 1:]
+
+    def _count_batch(self, items: Array) -> Array:
+        weights = self._word_weights
+        held = self.bitmaps[items[:, 0]]
+        for column in items[:, 1:].T:
+            held &= self.bitmaps[column]
+        counts: Array = np.bitwise_count(held).astype(weights.dtype) @ weights
+        for at in self._partial:
+            both = np.bitwise_count(held & self.bitmaps[self.rights[at]])
+            counts[:, 1 + at] = both.astype(weights.dtype) @ weights[:, 0]
+        return counts
+
+    @cached_property
+    def _seats(self) -> tuple[Array, Array, Array]:
+        """The word and bit of each record with a left item, and the running total of records."""
+        filled = np.bitwise_or.reduce(self.bitmaps[: len(self.gene_of)])
+        words, bits = present((filled[:, None] >> np.arange(64, dtype=np.uint64)) & 1)
+        return words, bits, np.cumsum(self.records_per_bit[words])
 
     def sample_records(self, number: int, chance: np.random.Generator) -> Array:
         """The genes of records drawn at random, among those that hold a left item."""
         left_bitmaps = self.bitmaps[: len(self.gene_of)]
-        filled = np.bitwise_or.reduce(left_bitmaps)
-        words, bits = np.nonzero((filled[:, None] >> np.arange(64, dtype=np.uint64)) & 1)
-        weights = self.records_per_bit[words]
-        seats = chance.choice(len(words), number, p=weights / weights.sum())
+        words, bits, totals = self._seats
+        seats = np.searchsorted(totals, chance.integers(totals[-1], size=number), "right")
         items, rows = np.nonzero((left_bitmaps[:, words[seats]] >> bits[seats].astype(np.uint64)) & 1)
         records = np.zeros((number, self.genes), np.uint8)
         records[rows, self.gene_of[items]] = self.allele_of[items]
@@ -112,6 +143,7 @@ def prepare_space(runner: Runner, question: Question) -> Space:
     attributes = Counter((item.kind, item.attribute) for item in items)
     attribute_of = np.repeat(np.arange(len(attributes)), list(attributes.values()))
     clashes = attribute_of[:, None] == attribute_of
+    np.fill_diagonal(clashes, False)
     number = {label: at for at, label in enumerate(labels)}
     for cause, level in runner.rows(Step("accidents/clashes", "SELECT * FROM exclusive_pairs")):
         if cause in number and level in number:

@@ -35,7 +35,7 @@ def run_searches(runner: Runner, space: Space, options: AccidentsOptions) -> int
         memory = Memory(space, options)
         generations = Evolution(memory, options, np.random.default_rng([options.seed, run])).run()
         history += [{"run": run, **generation._asdict()} for generation in generations]
-        rules.append(_rule_table(memory, *harvest(memory, options)))
+        rules.append(rule_table(memory, *harvest(memory, options)))
         evaluations += memory.evaluations
     runner.register("searched_rules", pyarrow.concat_tables(rules))
     runner.table(Step("accidents/found_rules", "SELECT *, 'iga' AS found_by FROM searched_rules"))
@@ -44,7 +44,7 @@ def run_searches(runner: Runner, space: Space, options: AccidentsOptions) -> int
     return evaluations
 
 
-def _rule_table(memory: Memory, cells: Array, rights: Array) -> pyarrow.Table:
+def rule_table(memory: Memory, cells: Array, rights: Array) -> pyarrow.Table:
     space, found = memory.space, memory.cells[cells]
     labels = pyarrow.array(space.labels, pyarrow.string())
     rows, items = space.items(found["genes"])

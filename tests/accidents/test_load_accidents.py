@@ -1,0 +1,156 @@
+"""Every way of writing the same accidents loads the same, and nothing is lost."""
+
+import csv
+import random
+
+import duckdb
+import pytest
+
+from maritime_sql import InputError, OptionError, accidents, load_accidents
+from maritime_sql.samples import SYNTHETIC_ACCIDENTS
+
+NAMES = ["improper lookout", "fog", "people on gunwale, bow, or transom", 'master\'s "error" $1', "疲劳"]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="accidents.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return save
+
+
+def severities(result):
+    return result.records.select("severity, severity_name").fetchall()
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("form", ["flags", "columns", ";", "|", ",", "rows"])
+def test_every_form_loads_the_same(form, seed, tmp_path):
+    chance = random.Random(seed)
+    records = [
+        (f"a{n:02}", chance.sample(NAMES, chance.randint(0, 3)), chance.randint(0, 3)) for n in range(60)
+    ]
+
+    def spelt(name):
+        return chance.choice([name, name.upper(), f" {name.title().replace(' ', '  ')} "])
+
+    def missing():
+        return chance.choice(["", "Unknown", "UNKNOWN", "NULL", "None; not at fault"])
+
+    def cells(causes):
+        if form == "flags":
+            return [
+                [
+                    chance.choice(["1", "yes", "1.0"] if name in causes else ["0", "", "Unknown"])
+                    for name in NAMES
+                ]
+            ]
+        if form == "columns":
+            return [[*map(spelt, causes), *(missing() for _ in range(3 - len(causes)))]]
+        if form == "rows":
+            return [[spelt(cause)] for cause in causes] or [[missing()]]
+        return [[form.join(map(spelt, causes)) or missing()]]
+
+    header = {"flags": NAMES, "columns": ["Cause 1", "CAUSE_2", "cause3"]}.get(form, ["Cause"])
+    rows = [[key, *row, severity] for key, causes, severity in records for row in cells(causes)]
+    chance.shuffle(rows)
+    with (tmp_path / "a.csv").open("w", newline="", encoding=chance.choice(["utf-8", "utf-8-sig"])) as file:
+        csv.writer(file, delimiter=chance.choice(",;\t")).writerows(
+            [["Accident ID", *header, "SEVERITY"], *rows]
+        )
+    result = load_accidents(tmp_path / "a.csv")
+    assert set(result.causes.fetchall()) == {(key, cause) for key, causes, _ in records for cause in causes}
+    assert result.records.select("accident_id, severity").fetchall() == [
+        (key, level) for key, _, level in records
+    ]
+
+
+def test_a_comma_within_a_name_is_not_a_list(saved):
+    path = saved('id,cause\n1,"Ice, drifting"\n2,Swell\n')
+    assert load_accidents(path).causes.fetchall() == [("1", "ice, drifting"), ("2", "swell")]
+    assert len(load_accidents(path, separator=",").causes.fetchall()) == 3
+
+
+def test_text_severity_needs_the_users_order(saved):
+    path = saved("id,cause,severity\n1,fog,Very Serious\n2,fog,none\n3,fog,MINOR\n4,fog,unknown\n")
+    assert severities(load_accidents(path, severity_order="none,minor,very serious")) == [
+        (2, "very serious"),
+        (0, "none"),
+        (1, "minor"),
+        (None, None),
+    ]
+    with pytest.raises(InputError, match="--severity-order"):
+        load_accidents(path)
+    with pytest.raises(InputError, match="lacks the severity 'Very Serious'"):
+        load_accidents(path, severity_order="none,minor")
+
+
+def test_severity_from_casualties_or_an_expression(saved):
+    path = saved("id,cause,Deaths,Number Injured\n1,fog,2,1\n2,fog,0.0,10\n3,fog,0,\n4,fog,,\n")
+    assert severities(load_accidents(path)) == [(2, "fatal"), (1, "injury"), (0, "no casualty"), (None, None)]
+    assert severities(load_accidents(path, severity='"Number Injured" > 9'))[:2] == [(0, "no"), (1, "yes")]
+    assert [level for level, _ in severities(load_accidents(path, severity="-deaths"))] == [-2, 0, 0, None]
+    assert set(severities(load_accidents(path, severity="none"))) == {(None, None)}
+    for broken in ("dead > 0", "deaths >", "1; SELECT 2", "$x"):
+        with pytest.raises(OptionError, match="--severity"):
+            load_accidents(path, severity=broken)
+
+
+def test_five_levels_are_refused(saved):
+    with pytest.raises(InputError, match=r"5 levels .* at most 4"):
+        load_accidents(saved("cause,severity\n" + "".join(f"fog,{level}\n" for level in range(5))))
+
+
+def test_rows_add_up(saved):
+    rows = "".join(f"{n},{n % 2},0\n" for n in range(20))
+    result = load_accidents(saved(f"id,fog,ice\n{rows},1,0\n21,7,0\n22,1,0,1,1\n"))
+    assert "23 rows: 20 kept, 3 rejected" in result.summary[0]
+    assert result.rejects.select("row_number").fetchall() == [(22,), (23,), (24,)]
+
+
+def test_an_id_that_only_repeats_does_not_merge_accidents(saved):
+    path = saved("id,cause,severity\n1,fog,0\n1,ice,2\n")
+    with pytest.raises(InputError, match="differ in severity"):
+        load_accidents(path)
+    assert severities(load_accidents(path, column="accident=id")) == [(2, "2")]
+    assert len(severities(load_accidents(path, column="accident=none"))) == 2
+
+
+def test_missing_columns_are_named(saved):
+    path = saved("ship,note\nA,fog\n")
+    with pytest.raises(InputError, match="--causes"):
+        load_accidents(path)
+    with pytest.raises(InputError, match="no column 'why'"):
+        load_accidents(path, causes="note,why")
+
+
+@pytest.mark.parametrize("store", ["db", "out"])
+def test_loads_append_and_a_repeat_changes_nothing(saved, tmp_path, store):
+    place = tmp_path / "store"
+    first = saved("cause,severity\n" + "Sea Ice,1\n" * 3, "first.csv")
+    second = saved("cause,severity\nSEAICE,1\nfog,0\n", "second.csv")
+    for path in (first, second, first):
+        load_accidents(path, **{store: place}).close()
+    result = accidents(**{store: place}, min_count=4, min_lift=1)
+    assert result.rules.select("antecedent, count, support").fetchall() == [(["sea ice"], 4, 0.8)]
+
+
+def test_a_load_that_contradicts_the_store_changes_nothing(saved, tmp_path):
+    db = tmp_path / "a.duckdb"
+    load_accidents(saved("id,cause,severity\n1,fog,1\n"), db=db).close()
+    with pytest.raises(InputError, match="already stored with other causes"):
+        load_accidents(saved("id,cause,severity\n1,ice,1\n2,ice,1\n"), db=db)
+    with pytest.raises(InputError, match="not one scale"):
+        load_accidents(saved("id,cause,deaths\n3,ice,1\n"), db=db)
+    with duckdb.connect(db) as connection:
+        assert connection.sql("FROM accidents.causes").fetchall() == [("1", "fog")]
+
+
+def test_the_command_line_loads_then_analyses(cli):
+    assert "1,032 kept" in cli("load", "accidents", SYNTHETIC_ACCIDENTS, "--db", "a.duckdb").stdout
+    assert "fatigue/impairment=3" in cli("accidents", "--db", "a.duckdb", "--out", "results").stdout
+    assert (
+        "--severity is for reading" in cli("accidents", "--db", "a.duckdb", "--severity", "x", code=2).stderr
+    )
