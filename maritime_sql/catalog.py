@@ -25,7 +25,7 @@ GROUPS = {
 }
 
 COMMANDS = (
-    Command("demo", "demo", "demo.DemoOptions", "Run every analysis on the shipped sample.", None),
+    Command("demo", "tour", "demo.DemoOptions", "Run every analysis on the shipped sample.", None, "demo"),
     Command("load ais", "analyses.load_ais", "ais.LoadAisOptions", "Load AIS positions and ships."),
     Command("load psc", "analyses.psc.load", "psc.LoadPscOptions", "Load inspections and deficiencies."),
     Command(

@@ -17,6 +17,7 @@ from pyspark.sql import DataFrame, SparkSession
 from maritime_sql.engine import spark_dialect
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Values, as_step
+from maritime_sql.engine.spark_scan import scanned
 from maritime_sql.engine.spark_tables import SparkTables
 from maritime_sql.engine.steps import Step, identifier, literal
 from maritime_sql.errors import StepError
@@ -33,14 +34,17 @@ class SparkRunner(DuckRunner):
         super().__init__(options)
         self._spark = SparkTables(session, self._sent)
         self._exchange = tempfile.TemporaryDirectory(prefix="maritime-sql-spark-", dir=options.temp_dir)
+        self._local_views: dict[str, tuple[Step, Values]] = {}
         self._crossings = 0
         self._received: set[str] = set()
         self._copies: dict[str, tuple[DataFrame, int]] = {}
         """Spark's copies of DuckDB's tables and views."""
 
     def distribute(self, name: str) -> None:
-        if name not in self._spark:
-            self._spark.keep(name, *self._sent(name))
+        if name in self._spark:
+            return
+        frame = scanned(self._spark.session, name, self._local_views)
+        self._spark.keep(name, *(self._sent(name) if frame is None else (frame, frame.count())))
 
     def gather(self, names: Sequence[str], previews: Sequence[Step | str]) -> None:
         """Bring the results to DuckDB as views of files, and leave Spark."""
@@ -52,17 +56,16 @@ class SparkRunner(DuckRunner):
 
     def map_groups(
         self,
-        step: Step,
+        step: str,
         keys: Sequence[str],
         function: "Callable[[pyarrow.Table], pyarrow.Table]",
         schema: "pyarrow.Schema",
-        **values: object,
     ) -> "pyarrow.Table":
         """Call `function`, on the executors, with the rows of each key."""
         from pyspark.sql.pandas.types import from_arrow_schema
 
-        with self._running(step, values) as used:
-            grouped = self._spark.frame(step, used).groupBy(*keys)
+        with self._running(as_step(step), {}):
+            grouped = self._spark.frame(as_step(step), {}).groupBy(*keys)
             return grouped.applyInArrow(function, from_arrow_schema(schema)).toArrow()
 
     def interrupt(self) -> None:
@@ -103,6 +106,7 @@ class SparkRunner(DuckRunner):
             self._spark.define(name, step, values)
         else:
             self._changes_here(name)
+            self._local_views[name] = step, values
             super()._create_view(step, name, values)
 
     def _append(self, step: Step, name: str, values: Values) -> int:
@@ -141,6 +145,7 @@ class SparkRunner(DuckRunner):
     def _changes_here(self, name: str) -> None:
         """DuckDB is about to make `name`. If it had one, any view may now give other rows."""
         self._spark.forget(name)
+        self._local_views.pop(name, None)
         if name in self._kinds:
             self._copies = {
                 other: copy

@@ -18,6 +18,7 @@ _FUNCTIONS = {
     "list_reduce": "aggregate(_1, _3, _2)",
     "list_position": "nullif(array_position(_1, _2), 0)",
     "make_timestamp": "CAST(timestamp_micros(_1) AS TIMESTAMP_NTZ)",
+    "epoch": "unix_micros(CAST(_1 AS TIMESTAMP_LTZ)) / 1e6",
     "epoch_us": "unix_micros(CAST(_1 AS TIMESTAMP_LTZ))",
     "isfinite": "(NOT isnan(_1) AND abs(_1) < CAST('inf' AS DOUBLE))",
     # Stirling's series, which is good to 1e-14 from 20 up. Every argument is a whole number.
@@ -39,10 +40,14 @@ def tables_read(step: Step) -> frozenset[str]:
     return frozenset(table.name for table in query.find_all(exp.Table) if table.name and not table.db) - own
 
 
-def to_spark(step: Step, values: Mapping[str, object]) -> str:
-    query = sqlglot.parse_one(step.with_parameters_as(lambda name: literal(values[name])), read=_reader())
+def parse(step: Step, values: Mapping[str, object]) -> exp.Expr:
+    return sqlglot.parse_one(step.with_parameters_as(lambda name: literal(values[name])), read=_reader())
+
+
+def to_spark(query: exp.Expr) -> str:
     for select in list(query.find_all(exp.Select)):
         _explode_sideways(select)
+        _spell_out_windows(select)
     # Children first, so that a mended node's arguments are already mended.
     for node in reversed(list(query.walk(bfs=True))):
         mend = _MENDS.get(type(node))
@@ -102,6 +107,17 @@ def _explode_sideways(select: exp.Select) -> None:
         other.replace(exp.Anonymous(this="list_extract", expressions=[other.this, exp.column("_at") + 1]))
 
 
+def _spell_out_windows(select: exp.Select) -> None:
+    """Spark cannot add a frame to a named window, and takes `OVER w - x` for a name with a hyphen."""
+    named = {window.name: window for window in select.args.get("windows") or []}
+    select.set("windows", None)
+    for window in list(select.find_all(exp.Window)):
+        if window.parent_select is select and (base := named.get(window.alias)):
+            window.set("alias", None)
+            for part in ("partition_by", "order", "spec"):
+                window.set(part, window.args.get(part) or base.copy().args.get(part))
+
+
 def _function(node: exp.Anonymous) -> exp.Expr:
     name = node.name.lower()
     if name not in _FUNCTIONS:
@@ -140,6 +156,11 @@ def _cast(node: exp.Cast) -> exp.Expr:
     return node
 
 
+def _common_table(node: exp.CTE) -> exp.Expr:
+    node.set("materialized", None)
+    return node
+
+
 def _shift(node: exp.Binary) -> exp.Expr:
     node.set("expression", exp.cast(node.expression, "INT"))
     return node
@@ -152,6 +173,7 @@ _MENDS: dict[type[exp.Expr], Callable[..., exp.Expr]] = {
     exp.BitwiseRightShift: _shift,
     exp.Bracket: _element,
     exp.Cast: _cast,
+    exp.CTE: _common_table,
     exp.Literal: _number,
     exp.Window: _window,
 }

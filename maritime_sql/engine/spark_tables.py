@@ -37,7 +37,7 @@ class SparkTables:
                 self.frame(*self.views[name]).createOrReplaceTempView(name)
             elif name not in self._parts:
                 self._publish(name, *self._fetch(name))
-        return self.session.sql(spark_dialect.to_spark(step, values))
+        return self.session.sql(spark_dialect.to_spark(spark_dialect.parse(step, values)))
 
     def compute(self, name: str, frame: DataFrame, *, appended: bool = False) -> int:
         """Keep a frame's rows as the table `name`, and return their number."""

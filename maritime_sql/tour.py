@@ -1,0 +1,50 @@
+"""Every analysis on the shipped sample, ending in a report."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import maritime_sql
+from maritime_sql.options.base import FilePath
+from maritime_sql.options.demo import DemoOptions
+from maritime_sql.samples import NEW_YORK_AIS, SYNTHETIC_ACCIDENTS, SYNTHETIC_INSPECTIONS
+
+if TYPE_CHECKING:
+    from maritime_sql.reporting import Report
+    from maritime_sql.results.result import Result
+
+# The whole harbour is near some port, so the commands that look for ships at sea are told of none.
+_STEPS: list[tuple[str, FilePath, dict[str, Any]]] = [
+    ("load ais", NEW_YORK_AIS, {}),
+    ("cooccur", NEW_YORK_AIS, {}),
+    ("trips", NEW_YORK_AIS, {}),
+    ("clusters", NEW_YORK_AIS, {"ports": "none", "sweep_size": "3,5,8", "sweep_duration": "15min,30min,1h"}),
+    ("encounters", NEW_YORK_AIS, {"ports": "none", "distance": "100m"}),
+    ("load psc", SYNTHETIC_INSPECTIONS, {}),
+    ("psc profile", SYNTHETIC_INSPECTIONS, {}),
+    ("psc rules", SYNTHETIC_INSPECTIONS, {}),
+    (
+        "psc suggest",
+        SYNTHETIC_INSPECTIONS,
+        {"ship_type": "bulk carrier", "age": 25, "found": "07105", "evaluate": True},
+    ),
+    ("accidents", SYNTHETIC_ACCIDENTS, {}),
+]
+
+
+def demo(
+    *,
+    out: FilePath = DemoOptions.out,
+    db: FilePath | None = None,
+    on_result: "Callable[[str, Result], object] | None" = None,
+) -> "Report":
+    """Write every analysis of the sample, and `report.html`, to `out`.
+
+    The AIS is a real week in New York Harbor; the inspections and accidents are synthetic. `on_result` is
+    given a title and the result of each step.
+    """
+    for command, sample, options in _STEPS:
+        with getattr(maritime_sql, command.replace(" ", "_"))(sample, out=out, db=db, **options) as result:
+            if on_result:
+                data = "real AIS, New York Harbor" if sample == NEW_YORK_AIS else "synthetic data"
+                on_result(f"{command} ({data})", result)
+    return maritime_sql.report(out=out)
