@@ -1,8 +1,6 @@
--- One row: the number of inspections, and an id whose rows cannot be of one inspection, if there is one.
+-- One row: the number of inspections, and whether the rows of any differ in ship or date at all.
 WITH ids AS (
-    SELECT
-        inspection_id,
-        min(imo) <> max(imo) OR max(inspection_date) - min(inspection_date) > $longest_days AS is_shared
+    SELECT min(hash(imo, inspection_date)) <> max(hash(imo, inspection_date)) AS differs
     FROM identified_rows
     WHERE inspection_id IS NOT NULL
     GROUP BY inspection_id
@@ -10,5 +8,5 @@ WITH ids AS (
 
 SELECT
     count(*) AS inspections,
-    min(inspection_id) FILTER (WHERE is_shared) AS shared_id
+    bool_or(differs) AS any_differs
 FROM ids

@@ -1,30 +1,37 @@
 -- One row an edge of the correlation network: an item on the left of some rule, and one on its right.
--- Its figures are those of the shortest such rule, and of those the most confident.
-WITH edges AS (
+-- Its figures are those of the shortest such rule, and of those the most confident, which has the lowest id.
+WITH sources AS (
     SELECT
-        r.setting_id,
-        r.stratum,
-        a.item AS source,
-        c.item AS target,
-        count(*) OVER (PARTITION BY r.setting_id, a.item, c.item) AS rules,
-        r.rule_id,
-        len(r.antecedent) + len(r.consequent) AS rule_size,
-        r.count,
-        r.support,
-        r.confidence,
-        r.lift,
-        row_number() OVER (
-            PARTITION BY r.setting_id, a.item, c.item
-            ORDER BY len(r.antecedent) + len(r.consequent), r.rule_id
-        ) AS preference
-    FROM psc_rules AS r
-    INNER JOIN psc_rule_items AS a ON r.rule_id = a.rule_id AND a.side = 'antecedent'
-    INNER JOIN psc_rule_items AS c ON r.rule_id = c.rule_id AND c.side = 'consequent'
+        setting_id,
+        (len(antecedent) + len(consequent)) * 4294967296 + rule_id AS size_then_id,
+        consequent,
+        unnest(antecedent) AS source
+    FROM psc_rules
+),
+
+links AS (
+    SELECT
+        setting_id,
+        size_then_id,
+        source,
+        unnest(consequent) AS target
+    FROM sources
+),
+
+edges AS (
+    SELECT
+        source,
+        target,
+        count(*) AS rules,
+        min(size_then_id) % 4294967296 AS rule_id,
+        min(size_then_id) // 4294967296 AS rule_size
+    FROM links
+    GROUP BY setting_id, source, target
 )
 
 SELECT
-    e.setting_id,
-    e.stratum,
+    r.setting_id,
+    r.stratum,
     e.source,
     e.target,
     s.name AS source_name,
@@ -32,12 +39,12 @@ SELECT
     e.rules,
     e.rule_id,
     e.rule_size,
-    e.count,
-    e.support,
-    e.confidence,
-    e.lift
+    r.count,
+    r.support,
+    r.confidence,
+    r.lift
 FROM edges AS e
+INNER JOIN psc_rules AS r ON e.rule_id = r.rule_id
 LEFT JOIN item_names AS s ON e.source = s.item
 LEFT JOIN item_names AS t ON e.target = t.item
-WHERE e.preference = 1
-ORDER BY e.setting_id, e.source, e.target
+ORDER BY r.setting_id, e.source, e.target

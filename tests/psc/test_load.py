@@ -138,6 +138,28 @@ def test_load_appends_and_a_second_load_changes_nothing(file_of, tmp_path, store
     assert len(once["rejects"]) == 1
 
 
+def test_deficiencies_of_an_unlisted_inspection_are_kept_and_told(file_of):
+    ships = file_of("id,deficiencies", "A,1", "B,0", name="ships.csv")
+    result = load_psc([ships, file_of("id,inspection id,code", "1,A,07105", "2,Z,10111")])
+    assert result.inspections.select("inspection_id, n_deficiencies").fetchall() == [
+        ("A", 1),
+        ("B", 0),
+        ("Z", 1),
+    ]
+    assert "lacks 1 id of deficiencies, such as Z" in " ".join(result.summary)
+    with pytest.raises(InputError, match="share none"):
+        load_psc([ships, file_of("inspection id,code", "Z,10111")])
+
+
+def test_an_id_that_numbers_rows_is_not_the_inspections(file_of):
+    rows = ["1,9500091,2020-01-31,07105,a", "2,IMO 9500091,2020-01-31,10111,b", "3,9587788,2020-01-31,11101,"]
+    result = load_psc(file_of("id,imo,date,code,remark", *rows))
+    assert result.inspections.select("inspection_id, n_deficiencies, remark").fetchall() == [
+        ("9500091-2020-01-31", 2, "a; b"),
+        ("9587788-2020-01-31", 1, None),
+    ]
+
+
 def test_overlapping_files_count_an_inspection_once(file_of):
     files = [file_of(*FORMS[form][0], name=f"{form}.csv") for form in ("one a row", "lists")]
     assert tables_of(load_psc(files)) == (INSPECTIONS, DEFICIENCIES)

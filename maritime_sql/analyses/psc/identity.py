@@ -19,7 +19,7 @@ def inspection_id(layout: Layout, values: dict[str, str], *, are_questions: bool
 
     if column and not (visit and _numbers_deficiencies(layout, column, visit)):
         key = identifier(column) if is_integer(raw.columns[column]) else raw.id(column)
-        if not _holds(layout, f"bool_or({key} IS NULL)"):
+        if not _holds(layout, f"count({key}) < count(*)"):
             return key
         own = raw.id(column)
     elif visit or (ship and are_questions):

@@ -16,11 +16,12 @@ _BY_INSPECTION = "FROM wide_rows WHERE inspection_id IS NOT NULL GROUP BY inspec
 def count_inspections(runner: Runner, rows: str) -> int:
     """The distinct ids of `rows`. An id that two inspections share is refused, as it would join their codes."""
     runner.alias(rows, "identified_rows")
-    count, clash = runner.row("psc/identities", longest_days=_LONGEST_INSPECTION_DAYS)
-    if clash is not None:
+    count, any_differs = runner.row("psc/identities")
+    if any_differs and (shared := runner.rows("psc/shared_id", longest_days=_LONGEST_INSPECTION_DAYS)):
         raise InputError(
-            f"The inspection id {clash} is given to two ships, or to dates over {_LONGEST_INSPECTION_DAYS} days "
-            "apart. Ids must be unique across files and loads; --column inspection_id=NAME picks another column."
+            f"The inspection id {shared[0][0]} is given to two ships, or to dates over "
+            f"{_LONGEST_INSPECTION_DAYS} days apart. Ids must be unique across files and loads; "
+            "--column inspection_id=NAME picks another column."
         )
     return int(count)
 
@@ -84,7 +85,7 @@ def _unreadable(runner: Runner, name: str) -> list[str]:
     counts = f"SELECT count({name}), count({written}) FILTER ({name} IS NULL), min({written}) FROM gathered"
     readable, unreadable, example = runner.row(Step("psc/unreadable", counts))
     affected = counted(unreadable, "inspection has", "inspections have")
-    problem = f"{affected} an unreadable {name}, such as {example!r}"
+    problem = f"{affected} an unreadable {name}, such as {str(example)!r}"
     if unreadable > max(readable, 1):
         mend = "--time-format says how dates are written, and " * (name == "inspection_date")
         raise InputError(f"{problem}. {mend}--column {name}=NAME picks another column.")

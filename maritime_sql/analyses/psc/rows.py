@@ -10,6 +10,9 @@ from maritime_sql.ingest.tables import RawTable, united
 from maritime_sql.ingest.values import is_integer, is_one_of
 
 
+_TYPED = {("boolean", "BOOLEAN"), ("date", "DATE")}
+
+
 class Rows:
     """Beside each parsed field, `"<field> as written"` has its text, so that an unreadable one can be told."""
 
@@ -49,17 +52,23 @@ def _values(layout: Layout) -> dict[str, str]:
     for field, column in layout.fields.items():
         if field not in ("inspection_id", "code"):
             values[field] = _parsed(raw, field, column)
-            if FIELDS[field].kind != "text":
+            if FIELDS[field].kind != "text" and not _is_typed(field, raw.columns[column]):
                 values[f"{field} as written"] = _written(raw, field, column)
     if "detention_date" in values:
-        is_given = f"{values['detention_date as written']} IS NOT NULL"
+        written = raw.text(layout.fields["detention_date"])
         if "inspection_date" not in values:
             values["inspection_date"] = values["detention_date"]
-            values["inspection_date as written"] = values["detention_date as written"]
-        values.setdefault("detained", is_given)
+            values["inspection_date as written"] = written
+        values.setdefault("detained", f"{written} IS NOT NULL")
     cells = [_cell(raw, column) for column in layout.code_columns] or ["CAST(NULL AS VARCHAR)"]
     values["code"] = cells[0] if len(cells) == 1 else f"concat_ws(';', {', '.join(cells)})"
     return values | {name: raw.text(column) for name, column in layout.others.items()}
+
+
+def _is_typed(field: str, sql_type: str) -> bool:
+    """No value of such a column can be unreadable."""
+    kind = FIELDS[field].kind
+    return is_integer(sql_type) if kind in ("imo", "number") else (kind, sql_type) in _TYPED
 
 
 def _written(raw: RawTable, field: str, column: str) -> str:

@@ -42,7 +42,7 @@ def psc_rules(runner: DuckRunner, source: object, options: PscRulesOptions) -> F
     else:
         runner.alias("all_items", "basket_items")
         mined = settings.mine(None, data.inspections)
-    if settings.count == 1 and not by:
+    if settings.is_single:
         summary, previews = mined.summary, []
     else:
         summary, previews = _summarise(settings), [Preview("Settings", _SETTINGS)]
@@ -55,7 +55,7 @@ def psc_rules(runner: DuckRunner, source: object, options: PscRulesOptions) -> F
         shown = "*" if by else "* EXCLUDE (stratum)"
         top = Step("psc/rules_top", f"SELECT {shown} FROM (\n{load_step('psc/rules_top').sql}\n)")
         previews.append(Preview("Rules that hold in most inspections beyond chance", top))
-        notes += naming_hint(runner, "psc_rule_items")
+        notes += naming_hint(runner, "(SELECT unnest([source, target]) AS item FROM network)")
     return Findings(
         "psc", tables | {"rules_rejects": "psc_rejects"}, [*data.summary, *summary, *notes], previews
     )

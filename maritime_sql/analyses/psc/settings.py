@@ -22,6 +22,11 @@ class Settings:
     itemsets: int = 0
     rules: int = 0
 
+    @property
+    def is_single(self) -> bool:
+        """Then the engine's own tables are the result, and need no copy."""
+        return not self.options.by and len(self.options.thresholds) < 2
+
     def mine(self, stratum: str | None, inspections: int) -> Mined:
         """Mine `basket_items` at every pair of thresholds, and return the last pass."""
         options = self.options
@@ -58,8 +63,11 @@ class Settings:
             min_count = least_count(setting.min_support, mined.transactions)
         confidence = mined.min_confidence if setting.min_confidence is None else setting.min_confidence
         limits = {"min_count": min_count or 0, **as_parameters("confidence", confidence or 0)}
-        itemsets = runner.table("psc/setting_itemsets", earlier=self.itemsets, **limits)
-        rules = runner.table("psc/setting_rules", earlier=self.rules, **limits) if setting.rules else 0
+        if self.is_single:
+            itemsets, rules = mined.itemsets, mined.rules
+        else:
+            itemsets = runner.table("psc/setting_itemsets", earlier=self.itemsets, **limits)
+            rules = runner.table("psc/setting_rules", earlier=self.rules, **limits) if setting.rules else 0
         self.itemsets += itemsets
         self.rules += rules
         if max(self.itemsets, self.rules) > setting.max_results:
@@ -83,14 +91,19 @@ class Settings:
         for table, name in mined.tables.items():
             self.tables[table] = name and f"psc_{table}"
             if name:
-                keep(self._labelled(table, name), f"psc_{table}", **labels)
+                (runner.view if self.is_single else keep)(
+                    self._labelled(table, name), f"psc_{table}", **labels
+                )
 
     def _labelled(self, table: str, name: str) -> Step:
         """One of the engine's tables, cut to this setting and with its ids."""
         owner = next((owner for owner in ("itemset", "rule") if table.startswith(owner)), None)
-        spelt = {f"{owner}_id": f"s.new_id AS {owner}_id"}
-        spelt["transaction_id"] = "CAST(t.transaction_id AS VARCHAR) AS inspection_id"
+        spelt = {"transaction_id": "CAST(t.transaction_id AS VARCHAR) AS inspection_id"}
+        rows = f"{name} AS t"
+        if owner and not self.is_single:
+            spelt[f"{owner}_id"] = f"s.new_id AS {owner}_id"
+            rows += f" INNER JOIN setting_{owner}s AS s ON t.{owner}_id = s.{owner}_id"
         columns = [spelt.get(column, f"t.{column}") for column in self.runner.columns(name)]
         columns += ["CAST($setting_id AS BIGINT) AS setting_id", "CAST($stratum AS VARCHAR) AS stratum"]
-        join = f" INNER JOIN setting_{owner}s AS s ON t.{owner}_id = s.{owner}_id" if owner else ""
-        return Step(f"psc/psc_{table}", f"SELECT {', '.join(columns)}\nFROM {name} AS t{join}\nORDER BY ALL")
+        order = "" if self.is_single else "\nORDER BY ALL"
+        return Step(f"psc/psc_{table}", f"SELECT {', '.join(columns)}\nFROM {rows}{order}")
