@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from pathlib import Path
 
 import duckdb
 
@@ -11,11 +12,17 @@ from maritime_sql.results.dictionary import comment_on
 from maritime_sql.results.macros import all_macros, create_macro
 from maritime_sql.results.result import Findings
 
+_ATTACHED = Step("results/attached", "SELECT database_name FROM duckdb_databases()")
 _PLACE = Step("results/place", "SELECT current_database(), current_schema()")
 
 
 def furnish(runner: DuckRunner, findings: Findings, catalog: str) -> None:
     """Call this once the run's tables are in `catalog`, before the commit."""
+    if Path(runner.options.db or "").stem.lower() == findings.schema:
+        findings.summary.append(
+            f"Other DuckDB clients name a database after its file, and then find `{findings.schema}.<table>` "
+            "ambiguous. To use one, give the file another name, such as maritime.duckdb."
+        )
     before = runner.row(_PLACE)
     # Definitions name no catalog, so that they work under whatever name a client gives the file.
     runner.execute(f"USE {catalog}.main")
@@ -36,8 +43,11 @@ def furnish_current(runner: DuckRunner, changed: Collection[str]) -> None:
     kinds, columns = stored_columns(runner)
     for name in sorted(columns.keys() & changed):
         comment_on(runner, kinds[name], catalog, name, columns[name])
+    # DuckDB refuses `ais.positions` as ambiguous while a database named `ais` is attached.
+    attached = {name.lower() for (name,) in runner.rows(_ATTACHED)}
     for macro in all_macros().values():
-        if kinds.get(f"main.{macro.name}") == "TABLE":
+        is_ambiguous = any(name.partition(".")[0] in attached for name in macro.tables)
+        if is_ambiguous or kinds.get(f"main.{macro.name}") == "TABLE":
             continue
         if not macro.missing(columns):
             create_macro(runner, macro)

@@ -60,11 +60,9 @@ def _open_folder(runner: DuckRunner, folder: Path) -> None:
     if not folder.is_dir():
         hint = " For a database file, use --db." if folder.is_file() else ""
         raise InputError(f"--out: there is no folder {folder}.{hint}")
-    files = {
-        (path.parent.name, path.stem): path
-        for path in sorted(folder.absolute().glob("*/*.parquet"))
-        if not path.name.startswith(".") and not path.parent.name.startswith(".")
-    }
+    # Unlike Path.glob, this passes over hidden folders, such as the one that a running job stages in.
+    found = map(Path, sorted(glob.glob("*/*.parquet", root_dir=folder)))  # noqa: PTH207
+    files = {(path.parent.name, path.stem): folder.absolute() / path for path in found}
     if (folder / "runs.parquet").exists():
         files["main", "runs"] = folder.absolute() / "runs.parquet"
     if not files:

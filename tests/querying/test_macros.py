@@ -86,11 +86,13 @@ def test_inspections_meet_the_mmsi_of_their_date(store, place):
         "psc",
         inspections="SELECT 'i' inspection_id, DATE '2020-06-10' inspection_date, unnest(['9074729', '0']) imo",
     )
+    hulls = """(VALUES ('old', '9074729', NULL), ('new', 'IMO9074729', '2020-06-01'), ('none', '0', NULL),
+        ('none', '9074729', '2021-01-01')) t(a, b, c)"""
     fixes = """('old', '2020-01-01 00:00', 1), ('new', '2020-06-07 00:00', 2), ('new', '2020-06-10 13:00', 3),
         ('new', '2020-06-14 00:00', 4), ('none', '2020-06-10 00:00', 5)"""
     store(
         "ais",
-        vessels="SELECT unnest(['old', 'new', 'none']) vessel_id, 'A' AS name, unnest(['9074729', 'IMO9074729', '0']) imo",
+        vessels=f"SELECT a vessel_id, 'A' AS name, b imo, c::TIMESTAMP first_ts, NULL::TIMESTAMP last_ts FROM {hulls}",
         positions=f"SELECT a vessel_id, b::TIMESTAMP ts, c lon, c lat FROM (VALUES {fixes}) t(a, b, c)",
     )
     first, last = datetime(2020, 6, 7), datetime(2020, 6, 10, 13)

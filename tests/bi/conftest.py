@@ -1,0 +1,88 @@
+"""Every command's tables, from the shipped samples."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+import maritime_sql
+from maritime_sql import samples
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Stored(NamedTuple):
+    db: Path
+    out: Path
+
+
+def store_all(folder, runs):
+    stored = Stored(folder / "maritime.duckdb", folder / "results")
+    for command, source, options in runs:
+        getattr(maritime_sql, command)(source, **stored._asdict(), **options).close()
+    return stored
+
+
+@pytest.fixture(scope="session")
+def full(tmp_path_factory):
+    """With every option that adds a table."""
+    folder = tmp_path_factory.mktemp("full")
+    (folder / "baskets.csv").write_text("tug,barge\ntug,barge\ntug\n")
+    (folder / "ports.csv").write_text("name,lon,lat\nBrest,-4.5,48.4\n")
+    listing = {"list_transactions": True}
+    return store_all(
+        folder,
+        [
+            ("load_ais", samples.NEW_YORK_AIS, {}),
+            ("trips", None, {}),
+            ("cooccur", None, listing),
+            ("clusters", None, {"sweep_size": "5,6"}),
+            ("encounters", None, {"port_distance": "0m", "min_duration": "1h"}),
+            ("load_psc", samples.SYNTHETIC_INSPECTIONS, {}),
+            ("psc_profile", None, {}),
+            ("psc_rules", None, listing),
+            ("psc_suggest", None, {"evaluate": True}),
+            ("psc_suggest", None, {"found": "07105"}),
+            ("load_accidents", samples.SYNTHETIC_ACCIDENTS, {}),
+            ("accidents", samples.SYNTHETIC_ACCIDENTS, {}),
+            ("rules", folder / "baskets.csv", {"baskets": True, **listing}),
+            ("load_ports", folder / "ports.csv", {}),
+        ],
+    )
+
+
+@pytest.fixture(scope="session")
+def empty(tmp_path_factory):
+    """With thresholds that nothing meets."""
+    folder = tmp_path_factory.mktemp("empty")
+    (folder / "fix.csv").write_text("mmsi,timestamp,lon,lat\n366000001,2020-01-01 00:00:00,-40,30\n")
+    (folder / "baskets.csv").write_text("tug,barge\n")
+    nothing = {"min_count": 10**6}
+    listing = {"list_transactions": True, **nothing}
+    return store_all(
+        folder,
+        [
+            ("load_ais", folder / "fix.csv", {}),
+            ("trips", None, {}),
+            ("cooccur", None, listing),
+            ("clusters", None, {"sweep_size": "5,6"}),
+            ("encounters", None, {}),
+            ("psc_rules", samples.SYNTHETIC_INSPECTIONS, listing),
+            ("accidents", samples.SYNTHETIC_ACCIDENTS, {"method": "exact", **nothing}),
+            ("rules", folder / "baskets.csv", {"baskets": True, **listing}),
+        ],
+    )
+
+
+@pytest.fixture
+def program():
+    """A program in an environment of its own, which `make test` installs."""
+
+    def find(name, variable, folder):
+        path = Path(os.environ.get(variable, ROOT / folder)).absolute() / "bin" / name
+        if not path.exists():
+            pytest.skip(f"{folder} is absent; run `make test`, or set {variable}")
+        return path
+
+    return find
