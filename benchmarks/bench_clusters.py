@@ -31,8 +31,9 @@ def aligned(raw: Path, step_s: int) -> Path:
     if not path.exists():
         timed(ours("trips", raw, "--ports", "none", "--step", f"{step_s}s", "--out", OUT))
         duckdb.execute(
-            f"COPY (SELECT vessel_id::INTEGER AS vessel_id, ts, lon, lat FROM '{OUT}/trips/resampled.parquet' "
-            f"WHERE '#' NOT IN vessel_id ORDER BY ts, vessel_id) TO '{path}'"
+            f"COPY (SELECT vessel_id::INTEGER AS vessel_id, ts, lon, lat "
+            f"FROM '{OUT}/trips/resampled.parquet' WHERE '#' NOT IN vessel_id "
+            f"ORDER BY ts, vessel_id) TO '{path}'"
         )
     return path
 
@@ -64,7 +65,7 @@ def brest() -> None:
 
 
 def follow(job: str, raw: Path, *options: str) -> None:
-    """The time is that of a CSV replayed as fast as it is taken. The events must tell the batch run's groups."""
+    """A CSV is replayed as fast as it is taken. The events must tell the batch run's groups."""
     feed = DATA / f"{raw.stem}_feed.csv"
     ((rows,),) = duckdb.execute(f"COPY (FROM '{raw}' ORDER BY ts) TO '{feed}'").fetchall()
     command = ours("clusters", "--follow", "--quiet", *options)

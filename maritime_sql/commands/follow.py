@@ -29,5 +29,6 @@ def _write_lines(lines: list[str]) -> None:
             unwritten = unwritten[os.write(sys.stdout.fileno(), unwritten) :]
     except OSError as error:
         raise StorageError(
-            f"Cannot write events to standard output: {error.strerror}. With --state, the next run sends them."
+            f"Cannot write events to standard output: {error.strerror}. "
+            "With --state, the next run sends them."
         ) from error

@@ -78,8 +78,8 @@ def clean(
 ) -> None:
     """Make `positions`, `ships` and `removed` from `raw_positions` and `raw_ships`.
 
-    An online run gives `settled_s` and the table `earlier_tracks`, as of that time. Earlier rows are then only
-    witnesses, and the result holds for the later ones.
+    An online run gives `settled_s` and the table `earlier_tracks`, as of that time. Earlier rows are then
+    only witnesses, and the result holds for the later ones.
     """
     values = _LIMITS | {
         "max_m_per_s": options.max_speed * KNOT_M_PER_S,

@@ -20,7 +20,7 @@ class Extent(NamedTuple):
 
 
 def place_ships(runner: Runner) -> None:
-    """From `aligned(ship, step, lon, lat)` and `ships`, make `ship_numbers` and `placed(ship_no, step, x, y, z)`."""
+    """From `aligned(ship, step, lon, lat)`, make `ship_numbers` and `placed(ship_no, step, x, y, z)`."""
     runner.table("tracks/ship_numbers")
     runner.table(spherical("tracks/placed"))
 

@@ -30,15 +30,12 @@ def read_ports(runner: DuckRunner, source: object, options: ReadingOptions) -> t
 
 
 def read_all_ports(runner: DuckRunner, path: object, options: ReadingOptions) -> int:
-    """For `--ports`, which has no table of rejects: a port that went missing would change the results unseen."""
+    """For `--ports`, which has no rejects: a port that went missing would change the results unseen."""
     try:
         ports, rejects = read_ports(runner, path, replace(options, column=()))
     except InputError as error:
-        raise InputError(
-            f"--ports: {error} For ports, --column is an option of `load ports`."
-            if "--column" in str(error)
-            else f"--ports: {error}"
-        ) from error
+        advice = " For ports, --column is an option of `load ports`." if "--column" in str(error) else ""
+        raise InputError(f"--ports: {error}{advice}") from error
     if rejects:
         reason, file, row_number, _ = runner.row(
             Step("trips/port_reject", "SELECT * FROM port_rejects LIMIT 1")

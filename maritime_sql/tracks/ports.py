@@ -65,7 +65,10 @@ def prepare_ports(runner: DuckRunner, options: ResamplingOptions, listed: str) -
 
 
 def find_ports_in_reach(runner: Runner, located: str, reach_m: float) -> None:
-    """Make the view `near_ports`: the rows of `located`, with `port_no` and `port_chord_m` if a port is in reach."""
+    """Make the view `near_ports`: `located`, with `port_no` and `port_chord_m` if a port is in reach.
+
+    `located` lies within the box of `positions`.
+    """
     reach_deg = reach_m / DEGREE_M * 1.001
     positions, *box = runner.row("trips/area")
     area = dict(zip(("west", "south", "east", "north"), box, strict=True))
@@ -87,6 +90,6 @@ def find_ports_in_reach(runner: Runner, located: str, reach_m: float) -> None:
 
 
 def find_nearest_ports(runner: Runner, places: str) -> None:
-    """For `places(place_no, lon, lat)`, make `nearest_ports(place_no, port, port_distance_m)`, at any distance."""
+    """For `places(place_no, lon, lat)`, make `nearest_ports(place_no, port, port_distance_m)`."""
     runner.alias(places, "places")
     runner.table(spherical("tracks/nearest_ports"))

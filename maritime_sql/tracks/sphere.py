@@ -33,7 +33,7 @@ FORMULAS = {
     # (alias, alias) of two tables that have x, y and z.
     "chord_m2": "(square({0}.x - {1}.x) + square({0}.y - {1}.y) + square({0}.z - {1}.z))",
     "arc_m": f"(2 * {_RADIUS} * asin(sqrt({{0}}) / (2 * {_RADIUS}) * 0.999999999999999e0))",
-    # (number, squared chord) as one integer that sorts by millimetres and then by number, and its parts again.
+    # (number, squared chord) as one integer that sorts by millimetres, then by number; and its parts.
     "ranking_key": "({0} + 16777216 * CAST(floor(1000 * sqrt({1})) AS BIGINT))",
     "ranked_no": "CAST({0} & 16777215 AS INTEGER)",
     "ranked_chord_m": "(({0} >> 24) / 1e3)",

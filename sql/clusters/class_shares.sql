@@ -7,7 +7,7 @@ WITH by_size AS (
         found.size,
         count(*) AS members
     FROM group_members AS members
-    INNER JOIN "groups" AS found ON members.group_id = found.group_id
+    INNER JOIN described_groups AS found ON members.group_id = found.group_id
     WHERE members.trip_class IS NOT NULL
     GROUP BY ALL
 ),
@@ -16,7 +16,7 @@ kinds AS (
     SELECT
         kind,
         count(*) AS found
-    FROM "groups"
+    FROM described_groups
     GROUP BY kind
 ),
 

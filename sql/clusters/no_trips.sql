@@ -5,4 +5,4 @@ SELECT
     CAST(0 AS BIGINT) AS start_s,
     CAST(0 AS BIGINT) AS end_s,
     '' AS class
-LIMIT 0
+WHERE FALSE

@@ -6,7 +6,8 @@ SELECT
         WHEN lag(step) OVER track = step - 1
             THEN
                 CAST(floor(1000 * sqrt(
-                    square(x - lag(x) OVER track) + square(y - lag(y) OVER track) + square(z - lag(z) OVER track)
+                    square(x - lag(x) OVER track) + square(y - lag(y) OVER track)
+                    + square(z - lag(z) OVER track)
                 ) + 0.5e0) AS BIGINT)
         ELSE 0
     END AS hop_mm

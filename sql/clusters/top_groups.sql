@@ -10,7 +10,7 @@ SELECT
     nearest_port,
     members
 FROM (
-    SELECT * FROM "groups"
+    SELECT * FROM described_groups
     ORDER BY distance_m DESC, group_id ASC
     LIMIT 20
 ) AS furthest

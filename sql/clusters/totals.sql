@@ -4,4 +4,4 @@ SELECT
     count(CASE WHEN kind = 'connected' THEN 1 END) AS convoys,
     max(size) AS largest,
     count(CASE WHEN is_open THEN 1 END) AS still_open
-FROM "groups"
+FROM described_groups

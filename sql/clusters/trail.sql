@@ -16,4 +16,5 @@ WITH spans AS (
 
 SELECT history.*
 FROM history
-INNER JOIN spans ON history.ship_no = spans.ship_no AND history.step BETWEEN spans.start_step AND spans.end_step
+INNER JOIN spans
+    ON history.ship_no = spans.ship_no AND history.step BETWEEN spans.start_step AND spans.end_step

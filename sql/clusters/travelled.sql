@@ -1,6 +1,7 @@
--- A group with the median distance that its members sailed while it lasted, so that one ship passing a mooring
--- does not set it in motion. A member's distance is the difference of two odometer readings. Hops are first added
--- up between the steps where a reading is wanted, marked by one bit each, so that the running sum has few rows.
+-- A group with the median distance that its members sailed while it lasted, so that one ship passing a
+-- mooring does not set it in motion. A member's distance is the difference of two odometer readings. Hops are
+-- first added up between the steps where a reading is wanted, marked by one bit each, so that the running sum
+-- has few rows.
 WITH members AS NOT MATERIALIZED (
     SELECT
         group_no,
@@ -38,7 +39,8 @@ stretches AS (
         CAST(sum(hops.hop_mm) AS BIGINT) AS stretch_mm
     FROM step_hops AS hops
     LEFT JOIN marks ON hops.ship_no = marks.ship_no AND hops.step >> 5 = marks.block
-    GROUP BY hops.ship_no, hops.step >> 5, bit_count(marks.bits & ((CAST(1 AS BIGINT) << (hops.step & 31)) - 1))
+    GROUP BY
+        hops.ship_no, hops.step >> 5, bit_count(marks.bits & ((CAST(1 AS BIGINT) << (hops.step & 31)) - 1))
 ),
 
 odometers AS MATERIALIZED (

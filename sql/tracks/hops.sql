@@ -37,7 +37,7 @@ SELECT
     hop_m,
     CASE
         WHEN hop_s IS NULL THEN TRUE
-        WHEN hop_s = 0 THEN lon <> last_lon OR lat <> last_lat OR sog IS DISTINCT FROM last_sog
+        WHEN hop_s = 0 THEN lon <> last_lon OR lat <> last_lat OR (sog IS DISTINCT FROM last_sog)
         WHEN hop_m > $max_m_per_s * hop_s THEN TRUE
         WHEN hop_s <= $kink_s AND hop_m > $noise_m
             THEN

@@ -6,4 +6,4 @@ SELECT
     lon,
     lat
 FROM hops
-LIMIT 0
+WHERE FALSE

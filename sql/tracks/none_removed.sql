@@ -5,4 +5,4 @@ SELECT
     utc_time(0) AS ts,
     0e0 AS lon,
     0e0 AS lat
-LIMIT 0
+WHERE FALSE

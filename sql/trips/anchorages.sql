@@ -11,7 +11,8 @@ WITH names AS (
     SELECT
         'Anchorage '
         || CAST(CAST(abs(lat) AS DECIMAL(6, 3)) AS VARCHAR) || CASE WHEN lat < 0 THEN 'S ' ELSE 'N ' END
-        || CAST(CAST(abs(lon) AS DECIMAL(6, 3)) AS VARCHAR) || CASE WHEN lon < 0 THEN 'W' ELSE 'E' END AS port,
+        || CAST(CAST(abs(lon) AS DECIMAL(6, 3)) AS VARCHAR)
+        || CASE WHEN lon < 0 THEN 'W' ELSE 'E' END AS port,
         lon,
         lat,
         ships

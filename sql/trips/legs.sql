@@ -32,7 +32,7 @@ decided AS (
 marked AS (
     SELECT
         *,
-        in_port IS DISTINCT FROM lag(in_port) OVER (PARTITION BY ship ORDER BY fix_no)
+        coalesce(in_port <> lag(in_port) OVER (PARTITION BY ship ORDER BY fix_no), TRUE)
         OR CASE WHEN in_port THEN is_elsewhere ELSE is_break END AS starts_run
     FROM decided
 )

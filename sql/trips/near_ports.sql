@@ -18,7 +18,9 @@ nearest AS (
         *,
         CASE
             WHEN several IS NULL
-                THEN ranking_key(only_no, square(only_x - own_x) + square(only_y - own_y) + square(only_z - own_z))
+                THEN ranking_key(
+                    only_no, square(only_x - own_x) + square(only_y - own_y) + square(only_z - own_z)
+                )
             ELSE list_min(list_transform(
                 several,
                 lambda port: ranking_key(

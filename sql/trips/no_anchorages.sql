@@ -4,4 +4,4 @@ SELECT
     0e0 AS lon,
     0e0 AS lat,
     CAST(0 AS BIGINT) AS ships
-LIMIT 0
+WHERE FALSE

@@ -6,4 +6,4 @@ SELECT
     CAST(0 AS BIGINT) AS start_s,
     CAST(0 AS BIGINT) AS n_positions
 FROM ships
-LIMIT 0
+WHERE FALSE

@@ -4,4 +4,4 @@ SELECT
     '' AS country,
     0e0 AS lon,
     0e0 AS lat
-LIMIT 0
+WHERE FALSE

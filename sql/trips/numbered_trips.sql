@@ -1,4 +1,5 @@
--- A trip with its id, and the time of the third fix, which makes it one. That is NULL if an earlier run saw it.
+-- A trip with its id, and the time of the third fix, which makes it one. That is NULL if an earlier run saw
+-- it.
 SELECT
     row_number() OVER (ORDER BY runs.start_s, ships.vessel_id, runs.first_fix_no) AS trip_id,
     ships.vessel_id,

@@ -2,6 +2,7 @@
 
 import csv
 import math
+from itertools import pairwise
 from statistics import mean, median
 
 import pytest
@@ -114,7 +115,7 @@ def test_distance_speed_and_path_are_the_members(tmp_path):
     for group in result.groups.to_arrow_table().to_pylist():
         times = sorted({time for _, time in place if group["start_ts"] <= time <= group["end_ts"]})
         sailed = [
-            sum(distance_m(place[ship, a], place[ship, b]) for a, b in zip(times, times[1:], strict=False))
+            sum(distance_m(place[ship, a], place[ship, b]) for a, b in pairwise(times))
             for ship in group["members"]
         ]
         assert group["distance_m"] == pytest.approx(median(sailed), abs=0.05)

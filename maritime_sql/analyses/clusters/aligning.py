@@ -21,8 +21,8 @@ def take_as_aligned(runner: Runner, options: ClustersOptions, *, is_clock_proven
     off_clock, has_repeats, has_neighbours = runner.row(spherical("clusters/clock_faults"), step_s=step_s)
     if off_clock:
         raise InputError(
-            f"--aligned: the time {off_clock} is not on the {options.step} clock. Give the data's own --step, "
-            "or leave out --aligned to have the positions resampled."
+            f"--aligned: the time {off_clock} is not on the {options.step} clock. Give the data's own "
+            "--step, or leave out --aligned to have the positions resampled."
         )
     if has_repeats:
         vessel_id, time = runner.row(spherical("clusters/first_repeat"))

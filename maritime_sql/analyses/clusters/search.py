@@ -1,4 +1,4 @@
-"""Feeds the tracker one shard of time after another, so that Python never holds more than a few shards' links."""
+"""Feeds the tracker one shard of time after another, so that Python holds the links of only a few."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -63,7 +63,7 @@ class Search:
         )
 
     def ended_in(self, first_step: int, last_step: int) -> pyarrow.Table:
-        """Search these steps, which overlap any before by `min_steps`. Return the groups that end before the last."""
+        """The groups that end before the last of these steps, which overlap any before by `min_steps`."""
         ended = []
         try:
             with closing(made_ahead(self._shards(first_step, last_step), _SHARDS_AHEAD)) as shards:
@@ -134,8 +134,8 @@ class Search:
         if error.limit == "max_crowd":
             return (
                 f"The cliques explode in the crowd near {place}: one ship is in over {options.max_crowd:,} "
-                "flocks at once. Use --kind connected, a shorter --distance or a longer --min-duration, leave "
-                "the place out with --bbox or --ports, or raise --max-crowd."
+                "flocks at once. Use --kind connected, a shorter --distance or a longer --min-duration, "
+                "leave the place out with --bbox or --ports, or raise --max-crowd."
             )
         count = f"{options.max_results:,} groups"
         passed = (

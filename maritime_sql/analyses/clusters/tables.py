@@ -21,14 +21,14 @@ def findings(runner: Runner, options: ClustersOptions, summary: list[str], place
     runner.view("clusters/group_places")
     find_nearest_ports(runner, "group_places")
     runner.table("clusters/group_members", step_s=step_s)
-    runner.table(spherical("clusters/groups"), step_s=step_s)
+    runner.table(spherical("clusters/groups"), "described_groups", step_s=step_s)
     runner.view(spherical("clusters/group_paths"), step_s=step_s)
     runner.table("clusters/class_shares")
     runner.table("tracks/sorted_rejects")
     if options.is_sweep:
         _sweep(runner, options)
     tables: dict[str, str | None] = {
-        "groups": '"groups"',
+        "groups": "described_groups",
         "group_members": "group_members",
         "group_paths": "group_paths",
         "class_shares": "class_shares",

@@ -1,9 +1,11 @@
--- A row of new input. It is late if it is too far behind the newest time before it: in a feed, that of the rows
--- before it, and in a file, whose order means nothing, that of the earlier runs.
+-- A row of new input. It is late if it is too far behind the newest time before it: in a feed, that of the
+-- rows before it, and in a file, whose order means nothing, that of the earlier runs.
 WITH ordered AS (
     SELECT
         *,
-        CASE WHEN $is_feed THEN max(epoch_s) OVER (ROWS UNBOUNDED PRECEDING) END AS newest_s
+        CASE
+            WHEN $is_feed THEN max(epoch_s) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) -- noqa: PRS, CP02
+        END AS newest_s
     FROM raw_positions
 )
 

@@ -1,5 +1,5 @@
--- A row that is new, or that an earlier run left waiting. Aligned input may have no repeats, so there a row that
--- is only being sent again counts once.
+-- A row that is new, or that an earlier run left waiting. Aligned input may have no repeats, so there a row
+-- that is only being sent again counts once.
 WITH fixes AS (
     SELECT * FROM clusters_state.waiting
     UNION ALL

@@ -100,8 +100,9 @@ class _Intake:
             sentences.append(f"Could not read {counted(unread, 'row')}; they are in rejects.")
         if self._late:
             sentences.append(
-                f"{counted(self._late, 'position')} came more than {self._options.lateness} behind the newest and "
-                "went to rejects. Send rows in time order, or start a state with a longer --lateness."
+                f"{counted(self._late, 'position')} came more than {self._options.lateness} behind the "
+                "newest and went to rejects. Send rows in time order, or start a state with a longer "
+                "--lateness."
             )
         if (step := self._state.progress.settled_step) is not None:
             (time,) = self._runner.row(

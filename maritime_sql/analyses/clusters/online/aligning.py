@@ -26,7 +26,8 @@ def align_unsettled(
 ) -> list[str]:
     """From `raw_positions` and `raw_ships`, make `aligned`, `ships`, `recent_trips` and `recent_removed`.
 
-    Everything up to `earlier_s` was final already. Returns the statements that make the state so up to `settled_s`.
+    Everything up to `earlier_s` was final already. Returns the statements that make the state so up to
+    `settled_s`.
     """
     if options.clean and not options.aligned:
         runner.table("clusters/online/earlier_tracks")

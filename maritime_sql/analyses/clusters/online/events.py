@@ -71,8 +71,8 @@ def events_of(
 ) -> list[Event]:
     """The events, in order. Groups that are announced are added to `spoken_of`.
 
-    A group that is too slow so far is announced only if it ends fast enough. One that was announced and ends too
-    slow has lapsed: it is in no table.
+    A group that is too slow so far is announced only if it ends fast enough.
+    One that was announced and ends too slow has lapsed: it is in no table.
     """
     events = []
 

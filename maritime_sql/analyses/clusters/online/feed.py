@@ -58,7 +58,7 @@ def _end_of_whole_lines(text: bytes) -> int:
 
 
 def _arrivals(descriptor: int) -> Iterator[tuple[bytes, bool]]:
-    """What has come since last asked, and whether that is all. A thread reads on, so the sender is not held up."""
+    """What has come since last asked, and whether that is all. A thread reads on in the meantime."""
     blocks: Queue[bytes | OSError] = Queue(_PIECE_BYTES // _READ_BYTES)
 
     def read() -> None:

@@ -26,7 +26,7 @@ from maritime_sql.tracks.close_pairs import place_ships
 def advance(
     runner: Runner, options: ClustersOptions, state: State, times_s: tuple[int, int], *, is_last: bool
 ) -> int:
-    """Take in the table `arrived`, whose accepted rows span `times_s`, and return the number of places searched.
+    """Take in `arrived`, whose accepted rows span `times_s`, and return the number of places searched.
 
     If `is_last`, the steps that are not final are searched too, and their groups left in `unsettled`.
     """

@@ -118,7 +118,7 @@ def _create(runner: DuckRunner, path: Path, settings: Mapping[str, object]) -> N
             State(runner, path, Progress()).commit(
                 [
                     *(f"CREATE TABLE {CATALOG}.{table} ({columns})" for table, columns in _TABLES.items()),
-                    f"INSERT INTO {CATALOG}.about VALUES ({STATE_VERSION}, {literal(json.dumps(settings))}, '')",
+                    *adding("about", f"(VALUES ({STATE_VERSION}, {literal(json.dumps(settings))}, ''))"),
                 ]
             )
         # What a killed run left beside a state that has since been deleted is not this state's.
@@ -168,6 +168,7 @@ def _checked_progress(runner: DuckRunner, path: Path, settings: Mapping[str, obj
     ]
     if differences:
         raise OptionError(
-            f"--state: {path} was made with {', '.join(differences)}. Give the same options, or start a new state."
+            f"--state: {path} was made with {', '.join(differences)}. "
+            "Give the same options, or start a new state."
         )
     return Progress(**progress)

@@ -17,7 +17,7 @@ from maritime_sql.analyses.clusters.tracker.terms import (
 )
 
 LARGE_FAMILY = 150
-"""Past this many cliques, looking for a ship that could join a part beats looking for a clique that covers it."""
+"""Past this many cliques, seeking a ship that could join a part beats seeking a clique that covers it."""
 
 
 class _Family:
@@ -71,7 +71,8 @@ class _Family:
     def _is_maximal(self, clique: int) -> bool:
         common = -1
         for member in ships_in(clique):
-            if (common := common & self.linked[member]) == clique:
+            common &= self.linked[member]
+            if common == clique:
                 return True
         return False
 
@@ -164,7 +165,7 @@ def _new_families(
 def _maximal_cliques(
     search: tuple[int, int, int], wanted: int, linked: list[int], bit: list[int], min_size: int
 ) -> Iterator[int]:
-    """Bron and Kerbosch's search with pivots, from (clique, candidates, excluded), for cliques that meet `wanted`."""
+    """Bron and Kerbosch's search from (clique, candidates, excluded), for cliques that meet `wanted`."""
     searches = [search]
     while searches:
         clique, candidates, excluded = searches.pop()

@@ -55,7 +55,7 @@ def connected_groups(ship_count: int, changes: Iterable[Change], thresholds: Thr
             if len(heirs) == 1 and heirs[0].ships & old.ships == old.ships:
                 heirs[0].groups.update(old.groups)
                 continue
-            # Groups are listed before those that hold them, and so no later than them: the first start stands.
+            # A group is listed before those that hold it, and began no later: the first start stands.
             for group, start in old.groups.items():
                 goes_on = False
                 for heir in heirs:
