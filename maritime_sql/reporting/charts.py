@@ -38,7 +38,7 @@ THEME = {
         "domainColor": "#c5cdd7",
         "tickColor": "#c5cdd7",
     },
-    "axisBand": {"ticks": False, "labelPadding": 6, "labelColor": INK},
+    "axisBand": {"ticks": False, "labelPadding": 6, "labelLimit": 200, "labelColor": INK},
     "legend": {
         "orient": "bottom",
         "offset": 10,
@@ -93,11 +93,17 @@ def utc_time(field: str) -> Spec:
     ticks = {"year": "%Y", "month": "%b %Y", "week": "%-d %b", "date": "%-d %b", "hours": "%H:%M"}
     ticks |= {"quarter": "%b %Y", "minutes": "%H:%M"}
     axis = {"format": ticks, "tickCount": {"expr": "ceil(width / 110)"}}
-    return {"field": field, "type": "temporal", "title": "Time (UTC)", "scale": {"type": "utc"}, "axis": axis}
+    return {
+        "field": field,
+        "type": "temporal",
+        "title": "Time (UTC)",
+        "scale": {"type": "utc", "padding": 8},
+        "axis": axis,
+    }
 
 
 def whole_numbers() -> Spec:
-    return {"format": ",d", "tickMinStep": 1, "tickCount": 5}
+    return {"format": ",d", "tickCount": 4, "labelExpr": "datum.value % 1 ? '' : datum.label"}
 
 
 def coloured(field: str, colours: Mapping[str, str]) -> Spec:
@@ -127,7 +133,7 @@ def bars(
         whole_numbers() if number_format == ",d" else {"format": number_format[:-1] + "~" + number_format[-1]}
     )
     x = amount(value, title, axis=axis | {"tickCount": 4})
-    y = category(label, axis={"labelLimit": 190})
+    y = category(label)
     end = interval[1] if interval else value
     tooltip = tips((label, "Name"), (value, title, number_format))
     layers = [layer("bar", {"color": "#7fb0d6" if interval else BLUE}, x=x, y=y, tooltip=tooltip)]
@@ -152,9 +158,9 @@ def paired_bars(rows: Sequence[Row], label: str, series: Mapping[str, tuple[str,
     bar = layer(
         "bar",
         x=amount("share", title, axis={"format": "~%", "tickCount": 4}),
-        y=category("label", axis={"labelLimit": 190}),
+        y=category("label"),
         yOffset=category("series"),
-        color=coloured("series", dict(series.values())) | {"legend": {"columns": 2}},
+        color=coloured("series", dict(series.values())),
         tooltip=tips(("label", "Name"), ("series", "Series"), ("share", title, ".1%")),
     )
     return chart(long, bar, height=max(len(rows), 3) * (8 + 9 * len(series)))

@@ -55,6 +55,6 @@ def _svg(figure: Figure, is_synthetic: bool) -> str:
         "padding": 12,
         "config": THEME,
     }
-    if "vega-lite" in spec["$schema"]:
+    if "vega-lite" in view.spec["$schema"]:
         return vl_convert.vegalite_to_svg(to_json(spec), vl_version=VEGA_LITE_VERSION, allowed_base_urls=[])
     return vl_convert.vega_to_svg(to_json(spec), allowed_base_urls=[])

@@ -1,6 +1,7 @@
 """Sections to HTML. All text is escaped here, and all data reaches the script as JSON."""
 
 from collections.abc import Sequence
+from functools import cache
 from html import escape
 from string import Template
 
@@ -14,6 +15,10 @@ from maritime_sql.reporting.settings import changed_settings, settings
 from maritime_sql.reporting.stored import Run
 from maritime_sql.reporting.wording import listed, moment
 
+_EXPORTS = "window.vegaEmbed = vegaEmbed;"
+_ON_RUNS = (
+    '<p class="caption">What differs from the defaults. Open a run for its summary and every value.</p>'
+)
 _SYNTHETIC = '<span class="badge">Synthetic data</span>'
 
 
@@ -41,9 +46,14 @@ def page_html(sections: Sequence[Section], runs: Sequence[Run], options: ReportO
         sections="\n".join(_section(section, runs) for section in sections),
         style=_asset("page.css"),
         data=to_json(data),
-        library=vl_convert.javascript_bundle(vl_version=VEGA_LITE_VERSION) if data["figures"] else "",
+        library=_chart_library() if data["figures"] else "",
         script=_asset("tables.js") + _asset("figures.js"),
     )
+
+
+@cache
+def _chart_library() -> str:
+    return vl_convert.javascript_bundle(_EXPORTS, vl_version=VEGA_LITE_VERSION)
 
 
 def _asset(name: str) -> str:
@@ -68,10 +78,11 @@ def _section(section: Section, runs: Sequence[Run]) -> str:
     notes = "".join(f'<p class="note">{escape(note)}</p>' for note in section.notes)
     parts = [_figure(part) if isinstance(part, Figure) else _table(part) for part in section.parts]
     if section.name == "runs":
-        parts.insert(0, f'<div class="card"><h3>Parameters</h3>{"".join(map(_run, runs))}</div>')
+        parts.insert(0, f'<div class="card"><h3>Parameters</h3>{_ON_RUNS}{"".join(map(_run, runs))}</div>')
     return (
         f'<section id="{section.name}"><h2>{escape(section.title)}{_SYNTHETIC * section.is_synthetic}</h2>'
-        f'<p class="lead">{escape(section.finding)}</p>{notes}<div class="parts">{"".join(parts)}</div></section>'
+        f'<p class="lead">{escape(section.finding)}</p>{notes}'
+        f'<div class="parts">{"".join(parts)}</div></section>'
     )
 
 
@@ -96,7 +107,9 @@ def _run(run: Run) -> str:
         f"<div><dt>{escape(flag)}</dt><dd>{escape(value)}</dd></div>" for flag, value in settings(run).items()
     )
     return (
-        f"<details><summary><b>{escape(run.command)}</b> <code>{escape(listed(run.files))} {escape(changed)}</code>"
-        f"</summary><ul>{''.join(f'<li>{escape(line)}</li>' for line in run.summary)}</ul><dl>{values}</dl>"
-        f'<p class="caption">Finished {moment(run.finished)}, maritime-sql {escape(run.version)}.</p></details>'
+        f"<details><summary><b>{escape(run.command)}</b> "
+        f"<code>{escape(listed(run.files))} {escape(changed)}</code></summary>"
+        f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in run.summary)}</ul><dl>{values}</dl>"
+        f'<p class="caption">Finished {moment(run.finished)}, maritime-sql {escape(run.version)}.</p>'
+        "</details>"
     )

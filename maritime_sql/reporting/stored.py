@@ -8,17 +8,19 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+import pyarrow
+
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step, identifier
 from maritime_sql.errors import OptionError
 from maritime_sql.options.report import ReportOptions
 from maritime_sql.reporting.parts import Row
 from maritime_sql.results.opening import open_results
+from maritime_sql.tracks.ports import WORLD_PORT_INDEX
 
 
 class Run(NamedTuple):
     command: str
-    schema: str
     finished: datetime
     parameters: dict[str, Any]
     files: list[str]
@@ -85,16 +87,26 @@ class Stored:
     def parameters(self, command: str) -> dict[str, Any]:
         return next((run.parameters for run in reversed(self.runs) if run.command == command), {})
 
+    def summary(self, command: str) -> list[str]:
+        return [line for run in self.runs if run.command == command for line in run.summary]
+
     def conclusion(self, command: str, opening: str) -> str:
-        """What a run said from the sentence with this pattern on: for an empty result, what would give one."""
-        summary = next((run.summary for run in reversed(self.runs) if run.command == command), [])
-        start = next((at for at, line in enumerate(summary) if re.match(opening, line)), len(summary) - 1)
+        """A run's summary from the sentence that opens so. It explains an empty result."""
+        summary = self.summary(command)
+        start = next((at for at, line in enumerate(summary) if line.startswith(opening)), len(summary) - 1)
         return " ".join(summary[start:])
 
     def ship(self, vessel_id: str) -> str:
         """A ship's id, after its name where that is known."""
         name = self._ship_names.get(vessel_id)
         return f"{name} ({vessel_id})" if name else vessel_id
+
+    @cached_property
+    def ports(self) -> pyarrow.Table:
+        """For maps: what `load ports` stored, else the World Port Index."""
+        if self.has("ports.ports"):
+            return self.runner.arrow("report/own_ports")
+        return self.runner.arrow("trips/world_ports", path=str(WORLD_PORT_INDEX))
 
     @cached_property
     def _ship_names(self) -> dict[str, str]:
@@ -110,10 +122,9 @@ def _quoted(table: str) -> str:
 
 
 def _run(row: Row) -> Run:
-    paths = [str(each["file"]) for each in json.loads(row["inputs"]) if each.get("file")]
+    paths = [str(each["path"]) for each in json.loads(row["inputs"]) if each.get("path")]
     return Run(
         row["command"],
-        row["schema_name"],
         row["finished_ts"],
         json.loads(row["parameters"]),
         [PurePath(path).name for path in paths],

@@ -13,6 +13,10 @@ def listed(names: Sequence[str], most: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
+def quoted(name: str) -> str:
+    return f"\u201c{name}\u201d"
+
+
 def day(time: datetime) -> str:
     return f"{time.day} {time:%B %Y}"
 
@@ -22,7 +26,14 @@ def moment(time: datetime) -> str:
 
 
 def period(first: datetime, last: datetime) -> str:
-    return f"on {day(first)}" if first.date() == last.date() else f"from {day(first)} to {day(last)}"
+    """
+    >>> period(datetime(2020, 12, 1), datetime(2020, 12, 7))
+    'from 1 to 7 December 2020'
+    """
+    if first.date() == last.date():
+        return f"on {day(first)}"
+    start = first.day if (first.year, first.month) == (last.year, last.month) else day(first)
+    return f"from {start} to {day(last)}"
 
 
 def lasting(seconds: float) -> str:

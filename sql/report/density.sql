@@ -3,8 +3,8 @@ WITH cells AS (
     SELECT
         floor(((lon - $lon + 540) % 360 - 180) / $cell_deg + $columns / 2) AS x,
         floor(
-            ($northing - degrees(asinh(tan(radians(greatest(least(lat, $max_lat), 0 - $max_lat)))))) / $cell_deg
-            + $rows / 2
+            ($northing - degrees(asinh(tan(radians(greatest(least(lat, $max_lat), 0 - $max_lat))))))
+            / $cell_deg + $rows / 2
         ) AS y
     FROM stored_positions
 )

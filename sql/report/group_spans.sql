@@ -4,5 +4,5 @@ SELECT
     unnest(members) AS vessel_id,
     start_ts,
     end_ts
-FROM clusters."groups"
+FROM clusters.groups
 WHERE list_contains($ids, group_id)

@@ -3,4 +3,4 @@ SELECT
     count(*) FILTER (WHERE kind = 'clique') AS flocks,
     count(*) FILTER (WHERE kind = 'connected') AS convoys,
     max(size) AS largest
-FROM clusters."groups"
+FROM clusters.groups

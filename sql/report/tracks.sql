@@ -11,7 +11,7 @@ WITH fixes AS (
     INNER JOIN stored_positions AS positions
         ON
             wanted.vessel_id = positions.vessel_id
-            AND wanted.day = CAST(positions.ts AS DATE)
+            AND wanted.day = date_trunc('day', positions.ts)
             AND positions.ts BETWEEN wanted.start_ts AND wanted.end_ts
     WHERE positions.lon != 0 OR positions.lat != 0
 ),

@@ -1,5 +1,7 @@
 // Charts and maps. Each is drawn for the width that it has, and again when that changes.
 
+const NARROW_PX = 420;
+
 function buildFigure(card, views) {
   const [controls, drawing, note] = [".controls", ".drawing", ".view-note"].map((name) => card.querySelector(name));
   const menu = element("select", { ariaLabel: "What to show" }, ...views.map(([, label]) => new Option(label)));
@@ -13,10 +15,15 @@ function buildFigure(card, views) {
     // Vega marks the rows that it is given.
     const spec = { ...structuredClone(original), width };
     if (spec.usermeta?.isMap) spec.signals.find(({ name }) => name === "tiles").value = data.tiles;
+    const config = structuredClone(data.theme);
+    if (width < NARROW_PX) {
+      config.axisBand.labelLimit = 120;
+      config.legend.columns = 2;
+    }
     drawn?.finalize();
     note.textContent = text;
     try {
-      drawn = await vegaEmbed(drawing, spec, { actions: false, renderer: "svg", config: data.theme, hover: true });
+      drawn = await vegaEmbed(drawing, spec, { actions: false, renderer: "svg", config, hover: true });
     } catch (error) {
       drawing.textContent = `This figure could not be drawn: ${error.message}`;
       console.error(error);

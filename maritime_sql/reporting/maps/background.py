@@ -2,7 +2,6 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow.parquet
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 
 from maritime_sql.reporting.maps.frame import SPAN_UNITS, Frame, Numbers, northing
 from maritime_sql.reporting.parts import Row
-from maritime_sql.tracks.ports import WORLD_PORT_INDEX
 
 _REFERENCE = Path(__file__).parent.parent.parent / "reference"
 _MOST_PORTS = 250
@@ -60,10 +58,10 @@ def _turning(corners: NDArray[np.int64], ring: NDArray[np.int64]) -> NDArray[np.
     return kept[is_needed]
 
 
-def ports(frame: Frame) -> list[Row]:
+def ports(frame: Frame, listed: pyarrow.Table) -> list[Row]:
     """Ports, each with the scale from which its name clears those before it."""
-    names, lon, lat = _ports()
-    places = frame.project(lon, lat)
+    names = listed["port"].to_pylist()
+    places = frame.project(listed["lon"].to_numpy(), listed["lat"].to_numpy())
     distances = np.abs(places).max(axis=1)
     kept = np.empty((0, 2))
     rows: list[Row] = []
@@ -89,9 +87,3 @@ def _coasts() -> tuple[list[Numbers], Numbers]:
     starts = np.flatnonzero(np.diff(table["ring"].to_numpy(), prepend=-1))
     boxes = np.stack([np.minimum.reduceat(corners, starts), np.maximum.reduceat(corners, starts)], axis=1)
     return np.split(corners, starts[1:]), boxes
-
-
-@cache
-def _ports() -> tuple[list[str], Any, Any]:
-    table = pyarrow.parquet.ParquetFile(WORLD_PORT_INDEX).read()
-    return table["port"].to_pylist(), table["lon"].to_numpy(), table["lat"].to_numpy()

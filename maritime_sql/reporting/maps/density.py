@@ -49,7 +49,7 @@ def density_map(stored: Stored, positions: int) -> tuple[Spec, float, int]:
     labels.append(f"{limits[-1]:,} or more")
     url = "data:image/png;base64," + base64.b64encode(_png(pixels, shades)).decode()
     raster = {"url": url, "width": columns * cell_units, "height": rows * cell_units}
-    spec = draw_map(dict(zip(labels, shades, strict=True)), frame=frame, raster=raster)
+    spec = draw_map(stored, dict(zip(labels, shades, strict=True)), frame=frame, raster=raster)
     return spec, cell_deg * DEGREE_M / math.cosh(math.radians(frame.northing)), positions - int(counts.sum())
 
 

@@ -10,6 +10,7 @@ from maritime_sql.reporting.charts import vega_chart
 from maritime_sql.reporting.maps import background
 from maritime_sql.reporting.maps.frame import Frame
 from maritime_sql.reporting.parts import Row, Spec
+from maritime_sql.reporting.stored import Stored
 from maritime_sql.tracks.sphere import DEGREE_M
 
 _MAIN_CORNERS = 30_000
@@ -34,6 +35,7 @@ class Dot(NamedTuple):
 
 
 def draw_map(
+    stored: Stored,
     colours: Mapping[str, str],
     lines: Sequence[Line] = (),
     dots: Sequence[Dot] = (),
@@ -54,7 +56,7 @@ def draw_map(
     spec = vega_chart(
         "map",
         land=[{"type": "Polygon", "coordinates": rings}] if rings else [],
-        all_ports=background.ports(frame),
+        all_ports=background.ports(frame, stored.ports),
         raster=[raster] if raster else [],
         lines=[_line(frame, line) for line in lines],
         dots=[

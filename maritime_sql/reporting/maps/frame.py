@@ -10,7 +10,7 @@ Numbers = NDArray[np.float64]
 SPAN_UNITS = 20_000
 """The longer side of a frame's subject."""
 MAX_LAT_DEG = 85.05
-_SMALLEST_SPAN_DEG = 0.06
+_SMALLEST_SPAN_DEG = 0.1
 _MARGIN = 1.12
 
 

@@ -53,7 +53,7 @@ class Tracks:
             for ship, pieces in ships.items()
         ]
         colours = {crowd: BLUE} if crowd else dict(zip(ships, PALETTE, strict=False))
-        return draw_map({marks[0].series: MARK_COLOUR} | colours, lines, marks, is_detail=True)
+        return draw_map(self._stored, {marks[0].series: MARK_COLOUR} | colours, lines, marks, is_detail=True)
 
     def missing(self, map_id: int, ships: int) -> str:
         absent = ships - len(self._pieces[map_id])

@@ -40,8 +40,9 @@ def section(stored: Stored) -> Section | None:
 
 
 def _notes(stored: Stored) -> list[str]:
-    summary = next((run.summary for run in stored.runs if run.command == "accidents"), [])
-    return [line for line in summary if "model-labelled" in line]
+    coding = [line for line in stored.summary("accidents") if line.startswith("Coded with")]
+    levels = "An item such as fatigue=3 is a factor and its level; a higher level or severity is worse."
+    return [sentences(*coding, levels)] if coding else []
 
 
 def _severity(row: Row) -> str:
@@ -72,7 +73,7 @@ def _ranking(ranking: dict[str, list[Row]]) -> Figure:
             _stability(shown), only_top(len(shown), len(rows), "factors", "rank", "accidents.ranking")
         )
         views.append(View(spec, label, note))
-    caption = "How strongly each factor is present at a severity. A factor that goes with an outcome need not cause it."
+    caption = "How strongly each factor is present. A factor that goes with an outcome need not cause it."
     return Figure("accidents-ranking", "Factor ranking", caption, views)
 
 
@@ -82,7 +83,8 @@ def _stability(rows: list[Row]) -> str:
         return ""
     unsteady = [row["factor"] for row in rows if row["rank_low"] != row["rank_high"]]
     return sentences(
-        f"With the weights perturbed, {first['factor']} stays first in {percent(first['same_rank_share'])} of trials.",
+        f"With the weights perturbed, {first['factor']} stays first in "
+        f"{percent(first['same_rank_share'])} of trials.",
         f"The rank of {listed(unsteady, 6)} can change." if unsteady else "",
     )
 

@@ -11,7 +11,8 @@ def section(stored: Stored) -> Section | None:
         return None
     rules = mined.top_rules(stored, "rules", str)
     finding = sentences(
-        stored.conclusion("rules", "Found"), mined.in_words(rules[0], "transactions") if rules else ""
+        stored.conclusion("rules", "Found"),
+        mined.in_words(mined.simplest(rules), "transactions") if rules else "",
     )
     parts: list[Figure | Table] = [
         *mined.rule_tables(stored, "rules", rules),

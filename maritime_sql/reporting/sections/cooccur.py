@@ -81,13 +81,15 @@ def _maps(stored: Stored, sets: list[Row]) -> Figure:
     for row in sets:
         own = [place for place in places if place["itemset_id"] == row["itemset_id"]]
         busiest = max(place["meetings"] for place in own)
+        # Many dots are smaller, so that the tracks show between them.
+        crowding = min(1, (40 / len(own)) ** 0.75)
         marks = [
             Dot(
                 _MET,
                 f"{counted(place['meetings'], 'meeting')}, from {moment(place['first_ts'])}",
                 place["lon"],
                 place["lat"],
-                24 + 240 * place["meetings"] / max(busiest, 4),
+                (24 + 240 * place["meetings"] / max(busiest, 4)) * crowding,
             )
             for place in own
         ]

@@ -51,8 +51,9 @@ def _finding(stored: Stored, longest: Row, total: int) -> str:
     (pair,) = stored.rows("report/encounter_pairs")
     ships = listed([stored.ship(pair["vessel_a"]), stored.ship(pair["vessel_b"])])
     return sentences(
-        f"{counted(pair['pairs'], 'pair')} of ships lay close and slow away from port, {counted(total, 'time')} "
-        f"in all. The longest encounter was that of {longest['label']}.",
+        f"{counted(pair['pairs'], 'pair')} of ships lay close and slow away from port, "
+        f"{counted(total, 'time')} in all. {listed(longest['ships'])} stayed longest, for "
+        f"{lasting(longest['duration_s'])} from {moment(longest['start_ts'])}.",
         f"{ships} met most often, {pair['encounters']:,} times." if pair["encounters"] > 1 else "",
     )
 
@@ -64,7 +65,7 @@ def _maps(stored: Stored, found: list[Row], total: int) -> Figure:
         for row in found
     ]
     note = sentences("A larger dot is a longer encounter.", _only_top(found, total))
-    views = [View(draw_map({"Encounter": MARK_COLOUR}, dots=dots), "The encounters' places", note)]
+    views = [View(draw_map(stored, {"Encounter": MARK_COLOUR}, dots=dots), "The encounters' places", note)]
     if stored.positions:
         ids = [row["encounter_id"] for row in found[:_WITH_TRACKS]]
         tracks = Tracks(stored, "report/encounter_spans", ids=ids, margin_s=_MARGIN_S)

@@ -9,7 +9,6 @@ from maritime_sql.reporting.charts import (
     coloured,
     layer,
     paired_bars,
-    tips,
     utc_time,
     whole_numbers,
 )
@@ -68,8 +67,8 @@ def _describe(stored: Stored, group: Row) -> None:
     group["duration_min"] = group["duration_s"] / 60
     group["distance_nmi"] = group["distance_m"] / NAUTICAL_MILE_M
     group["label"] = (
-        f"{group['kind_name']} {group['group_id']}: {group['size']} ships, {group['distance_nmi']:,.1f} nmi in "
-        f"{lasting(group['duration_s'])} from {moment(group['start_ts'])}"
+        f"{group['kind_name']} {group['group_id']}: {group['size']} ships, "
+        f"{group['distance_nmi']:,.1f} nmi in {lasting(group['duration_s'])} from {moment(group['start_ts'])}"
     )
 
 
@@ -95,14 +94,14 @@ def _maps(stored: Stored, groups: list[Row], picked: list[Row], total: int) -> F
     ]
     largest = max(row["size"] for row in shown.values())
     dots = [
-        Dot(row["kind_name"], row["label"], row["lon"], row["lat"], 10 + 130 * row["size"] / largest)
+        Dot(row["kind_name"], row["label"], row["lon"], row["lat"], 25 + 150 * row["size"] / largest)
         for row in shown.values()
     ]
     note = sentences(
         "A dot is where a group formed, larger for more ships, and a line is the path of its middle.",
         _only_top(groups[:_ON_MAP], total),
     )
-    overview = View(draw_map(KIND_COLOURS, lines, dots), "The groups' paths", note)
+    overview = View(draw_map(stored, KIND_COLOURS, lines, dots), "The groups' paths", note)
     close_ups = picked or (groups[:_WITH_TRACKS] if stored.positions else [])
     tracks = Tracks(
         stored, "report/group_spans" if close_ups else None, ids=[row["group_id"] for row in close_ups]
@@ -116,8 +115,8 @@ def _maps(stored: Stored, groups: list[Row], picked: list[Row], total: int) -> F
         for row in close_ups
     ]
     caption = (
-        "In a flock every ship is close to every other; in a convoy they are linked by a chain of close ships. "
-        "The option --group ID maps the ships of any group."
+        "In a flock every ship is close to every other; in a convoy they are linked by a chain of close "
+        "ships. The option --group ID maps the ships of any group."
     )
     return Figure(
         "groups-map", "Groups on the map", caption, [*views, overview] if picked else [overview, *views]

@@ -17,12 +17,13 @@ from maritime_sql.reporting.charts import (
 )
 from maritime_sql.reporting.parts import Column, Figure, Row, Spec, Table, View
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.reporting.wording import listed, only_top, percent, sentences
+from maritime_sql.reporting.wording import listed, only_top, percent, quoted, sentences
 
 Namer = Callable[[str], str]
 
 SUREST_FIRST = "confidence_low - base_rate DESC, rule_id"
 _SUREST = "how surely their confidence is above the base rate"
+_ROUND_SHARES = [step * 10.0**power for power in range(-9, 1) for step in (1, 2, 5)]
 _RULE_COLUMNS = [
     Column("antecedent", "If", "list"),
     Column("consequent", "Then", "list"),
@@ -78,7 +79,7 @@ def _support_curves(points: list[Row], least: float) -> Spec:
     colour = amount("size", "Set size", scale=shades, legend={"format": "d", "gradientLength": 160})
     if len(sizes) <= 8:
         colour = {"field": "size", "type": "ordinal", "title": "Set size", "scale": shades}
-    colour["legend"] = colour.get("legend", {}) | {"titleOrient": "left"}
+    colour["legend"] = colour.get("legend", {}) | {"titleOrient": "left", "columns": 6}
     decades = [10**power for power in range(len(str(max(point["rank"] for point in points))))]
     channels = {
         "x": amount(
@@ -88,7 +89,7 @@ def _support_curves(points: list[Row], least: float) -> Spec:
             "support",
             "Support",
             scale={"type": "log", "nice": False, "padding": 10},
-            axis={"format": ".2~p", "tickCount": 5},
+            axis={"format": ".2~p", "values": _ROUND_SHARES},
         ),
         "color": colour,
     }
@@ -137,8 +138,8 @@ def rule_tables(
     if not rules:
         return []
     caption = sentences(
-        "Confidence is how often the right side holds when the left does, and the base rate how often it holds "
-        "at all. Click a heading to sort.",
+        "Confidence is how often the right side holds when the left does, and the base rate how often it "
+        "holds at all. Click a heading to sort.",
         only_top(len(rules), stored.count(f"{schema}.rules"), "rules", order, f"{schema}.rules"),
     )
     columns = [Column("rule_id", "Id", "id"), *_RULE_COLUMNS, *more]
@@ -161,9 +162,14 @@ def itemset_tables(stored: Stored, schema: str, name: Namer, more: Sequence[Colu
     return [Table(f"{schema}-itemsets", "Frequent sets", columns, sets, caption)] if sets else []
 
 
+def simplest(rules: list[Row]) -> Row:
+    """The first of those with the shortest left side: the best one for a sentence."""
+    return min(rules, key=lambda rule: len(rule["antecedent"]))
+
+
 def in_words(rule: Row, nouns: str) -> str:
+    left, right = (listed(list(map(quoted, rule[side])), 4) for side in ("antecedent", "consequent"))
     return (
-        f"Of the {rule['antecedent_count']:,} {nouns} with {listed(rule['antecedent'], 4)}, "
-        f"{percent(rule['confidence'])} also had {listed(rule['consequent'])}, against "
-        f"{percent(rule['base_rate'])} of all."
+        f"Of the {rule['antecedent_count']:,} {nouns} with {left}, {percent(rule['confidence'])} also had "
+        f"{right}, against {percent(rule['base_rate'])} of all."
     )

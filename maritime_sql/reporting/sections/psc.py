@@ -5,7 +5,7 @@ from maritime_sql.reporting.parts import Column, Figure, Row, Section, Table, Vi
 from maritime_sql.reporting.sections import mined, psc_profile
 from maritime_sql.reporting.sections.psc_network import network_figures
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.reporting.wording import only_top, percent, sentences
+from maritime_sql.reporting.wording import only_top, sentences
 
 _MOST_SETTINGS = 12
 
@@ -37,14 +37,16 @@ def section(stored: Stored) -> Section | None:
         parts += rule_parts
         found.figure = found.figure or (stored.count("psc.itemsets"), "frequent sets of deficiencies")
     if stored.first_of("psc.evaluation"):
-        parts.append(_evaluation(stored.all_of("psc.evaluation")))
+        parts.append(_evaluation(stored))
+        found.figure = found.figure or (stored.top("psc.evaluation", "top", 1)[0]["cases"], "cases held out")
     if stored.first_of("psc.suggestions"):
         finding, table = _suggestions(stored)
         findings += [] if findings else [finding]
         parts.append(table)
+        found.figure = found.figure or (stored.count("psc.suggestions"), "suggestions")
     if not parts and not findings:
         return None
-    found.parts, found.finding = parts, sentences(*findings) or stored.conclusion("psc suggest", "$^")
+    found.parts, found.finding = parts, sentences(*findings) or stored.conclusion("psc suggest", "Learnt")
     return found
 
 
@@ -80,8 +82,9 @@ def _rules(stored: Stored, notes: list[str]) -> tuple[str, list[Figure | Table]]
             stored, "psc", name, [Column("setting_id", "Setting", "id")] * (len(rows) > 1)
         )
         return stored.conclusion("psc rules", "Found"), [*parts, *sets]
-    among = f"In the stratum {rules[0]['stratum']}:" if rules[0]["stratum"] else ""
-    return sentences(among, mined.in_words(rules[0], "inspections")), parts
+    rule = mined.simplest(rules)
+    nouns = f"inspections ({rule['stratum']})" if rule["stratum"] else "inspections"
+    return mined.in_words(rule, nouns), parts
 
 
 def _setting_label(row: Row) -> str:
@@ -92,24 +95,19 @@ def _setting_label(row: Row) -> str:
     return ", ".join(filter(None, [row["stratum"], least, confidence]))
 
 
-def _evaluation(rows: list[Row]) -> Figure:
-    rows = [
-        row | {"label": f"Top {row['top']}, {row['method']}"}
-        for row in sorted(rows, key=lambda row: row["top"])
-    ]
-    spec = bars(
-        rows,
-        "label",
-        "hit_rate",
-        "Hidden deficiency found",
-        ".0%",
-        interval=("hit_rate_low", "hit_rate_high"),
-    )
+def _evaluation(stored: Stored) -> Figure:
+    rows = stored.all_of("psc.evaluation")
+    own = stored.parameters("psc suggest").get("top")
+    views = []
+    for top in sorted({row["top"] for row in rows}, key=lambda top: (top != own, top)):
+        methods = [row for row in rows if row["top"] == top]
+        spec = bars(methods, "method", "hit_rate", "Hits", ".1%", interval=("hit_rate_low", "hit_rate_high"))
+        views.append(View(spec, f"The top {top}"))
     caption = (
-        f"How often the list held a deficiency that was hidden from it, in {rows[0]['cases']:,} held-out cases, "
-        "with 95% intervals."
+        f"How often each method's list held a deficiency that was hidden from it, in {rows[0]['cases']:,} "
+        "held-out cases, with 95% intervals."
     )
-    return Figure("psc-evaluation", "How good the suggestions are", caption, [View(spec)])
+    return Figure("psc-evaluation", "How good the suggestions are", caption, views)
 
 
 def _suggestions(stored: Stored) -> tuple[str, Table]:
@@ -119,6 +117,5 @@ def _suggestions(stored: Stored) -> tuple[str, Table]:
         row["because"] = [_named(row["antecedent"], row["antecedent_name"])] if row["antecedent"] else None
     columns = _SUGGESTION_COLUMNS[0 if len({row["ship"] for row in rows}) > 1 else 1 :]
     caption = only_top(len(rows), stored.count("psc.suggestions"), "suggestions", "ship", "psc.suggestions")
-    first = rows[0]
-    finding = f"The first thing to check is {first['check'][0]}, found in {percent(first['base_rate'])} of inspections."
+    finding = f"The first thing to check is {rows[0]['check'][0]}."
     return finding, Table("psc-suggestions", "What to inspect next", columns, rows, caption)

@@ -19,7 +19,7 @@ def network_figures(stored: Stored, settings: Sequence[Setting], name: Namer) ->
     for setting in settings if stored.has("psc.network") else ():
         if edges := stored.rows("report/network", setting_id=setting.id, most=_MOST_EDGES):
             note = only_top(
-                len(edges), edges[0]["edges"], "links", "confidence above the base rate", "psc.network"
+                len(edges), edges[0]["edges"], "links", "how far they exceed chance", "psc.network"
             )
             views.append(View(_network(edges, name), setting.label, note))
     caption = (
@@ -46,8 +46,9 @@ def _network(edges: list[Row], name: Namer) -> Spec:
             "target": places[edge["target"]],
             "confidence": edge["confidence"],
             "lift": edge["lift"],
-            "tip": f"{name(edge['source'])}{' with others' * (edge['rule_size'] > 2)} \u2192 {name(edge['target'])}: "
-            f"confidence {percent(edge['confidence'])}, lift {edge['lift']:.2f} (rule {edge['rule_id']})",
+            "tip": f"{name(edge['source'])}{' with others' * (edge['rule_size'] > 2)} \u2192 "
+            f"{name(edge['target'])}: confidence {percent(edge['confidence'])}, "
+            f"lift {edge['lift']:.2f} (rule {edge['rule_id']})",
         }
         for edge in reversed(edges)
     ]

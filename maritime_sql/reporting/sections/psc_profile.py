@@ -5,7 +5,7 @@ from collections import defaultdict
 from maritime_sql.reporting.charts import BLUE, GREY, ORANGE, bars, paired_bars
 from maritime_sql.reporting.parts import Column, Figure, Row, Table, View
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.reporting.wording import only_top, percent, sentences
+from maritime_sql.reporting.wording import only_top, percent, quoted, sentences
 from maritime_sql.units import counted
 
 _TABLE = "psc.profile"
@@ -54,7 +54,7 @@ class Profile:
             figure = (
                 f"{percent(worst[rate])} detained" if self._tells_detention else f"{worst[rate]:.1f} each"
             )
-            stands_out = f"The {worst['by']} \u201c{worst['value']}\u201d stands out, with {figure}."
+            stands_out = f"The {worst['by']} {quoted(worst['value'])} stands out, with {figure}."
         found = (
             f"{counted(total['inspections'], 'inspection')} found {total['ave_def']:.1f} deficiencies each"
         )

@@ -24,8 +24,8 @@ class Quantity(NamedTuple):
 
 
 _PARAMETERS = [
-    Quantity("min_size", "Least size", "ships"),
-    Quantity("min_duration_s", "Least duration", "min", 60),
+    Quantity("min_size", "Minimum size", "ships"),
+    Quantity("min_duration_s", "Minimum duration", "min", 60),
     Quantity("link_distance_m", "Link distance", "nmi", NAUTICAL_MILE_M),
 ]
 _MEASURES = [
@@ -60,7 +60,7 @@ def sweep_figures(stored: Stored) -> list[Figure]:
             views = [_view(along, varied, measure) for measure in _MEASURES]
             name = f"sweep-{varied.name.split()[-1]}"
             figures.append(
-                Figure(name, f"Sweep over {varied.name.lower()}", f"At {listed(fixed)}.", views, True)
+                Figure(name, f"Sweep over {varied.name.lower()}", f"With {listed(fixed)}.", views, True)
             )
     return figures
 

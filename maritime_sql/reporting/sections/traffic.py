@@ -37,8 +37,8 @@ def section(stored: Stored) -> Section | None:
 def _on_trips(classes: list[Row], ports: list[Row]) -> str:
     commonest = max(classes, key=lambda row: row["trips"])
     return sentences(
-        f"They made {counted(sum(row['trips'] for row in classes), 'trip')}, "
-        f"{percent(commonest['share'])} of them {commonest['meaning']}.",
+        f"Of {counted(sum(row['trips'] for row in classes), 'trip')}, "
+        f"{percent(commonest['share'])} ran {commonest['meaning']}.",
         f"The busiest port was {ports[0]['port']}, with {counted(ports[0]['calls'], 'call')}."
         if ports
         else "",
@@ -71,7 +71,7 @@ def _activity(stored: Stored, totals: Row) -> Figure:
         y2={"datum": 0},
         tooltip=tips(("ships", "Ships", ",d")),
     )
-    caption = "A gap can be a fault of the receiver; it ends every group and encounter."
+    caption = "A sudden gap is more likely a fault of the receiver than an empty sea."
     return Figure("activity", f"Ships seen in each {name}", caption, [View(chart(rows, bar, height=130))])
 
 
@@ -79,7 +79,11 @@ def _classes(classes: list[Row]) -> Figure:
     rows = [{"label": f"{row['class']} {row['meaning']}", "trips": row["trips"]} for row in classes]
     caption = "By whether a trip starts and ends in a port or anchorage."
     return Figure(
-        "trip-classes", "Trip classes", caption, [View(bars(rows, "label", "trips", "Trips"))], True
+        "trip-classes",
+        "Trip classes",
+        caption,
+        [View(bars(rows, "label", "trips", "Trips") | {"height": 160})],
+        True,
     )
 
 
