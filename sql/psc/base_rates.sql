@@ -3,5 +3,5 @@ SELECT
     item,
     count(*) / $inspections AS base_rate
 FROM level_items
-SEMI JOIN learnt_from USING (inspection_id)
+WHERE inspection_id IN (SELECT l.inspection_id FROM learnt_from AS l)
 GROUP BY item

@@ -1,5 +1,5 @@
 -- One row a rule from a clue that some question has to an item seen with it.
--- Its confidence is smoothed by $prior made-up inspections at the base rate. The log of the smoothed lift is
+-- Its confidence is smoothed by $smoothing made-up inspections at the base rate. The log of the smoothed lift is
 -- then gain + loss, where the loss is the same for all items, so a pair never seen needs no row.
 WITH clues AS (
     SELECT
@@ -22,8 +22,9 @@ WITH clues AS (
 wanted AS (
     SELECT *
     FROM clues
-    SEMI JOIN question_clues USING (clue)
-    SEMI JOIN learnt_from USING (inspection_id)
+    WHERE
+        clue IN (SELECT q.clue FROM question_clues AS q)
+        AND inspection_id IN (SELECT l.inspection_id FROM learnt_from AS l)
 ),
 
 totals AS (
@@ -49,8 +50,8 @@ SELECT
     p.item,
     p.count,
     t.clue_count,
-    ln(1 + p.count / ($prior * b.base_rate)) AS gain,
-    ln($prior / ($prior + t.clue_count)) AS loss
+    ln(1 + p.count / ($smoothing * b.base_rate)) AS gain,
+    ln($smoothing / ($smoothing + t.clue_count)) AS loss
 FROM pairs AS p
 INNER JOIN totals AS t ON p.clue = t.clue
 INNER JOIN base_rates AS b ON p.item = b.item

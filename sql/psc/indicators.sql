@@ -33,7 +33,8 @@ indicators AS (
         deficiencies / inspections AS ave_def,
         -- Counts vary at least as much as Poisson's, and mostly several times more. This widens its interval.
         $z * $z * greatest(
-            (inspections * squares - deficiencies * deficiencies) / nullif((inspections - 1) * deficiencies, 0), 1
+            (inspections * squares - deficiencies * deficiencies) / nullif((inspections - 1) * deficiencies, 0),
+            1
         ) AS spread
     FROM grouped
     WINDOW whole AS (PARTITION BY dimension)
@@ -57,8 +58,8 @@ SELECT
     pow(sqrt(g.deficiencies + g.spread / 4) + sqrt(g.spread / 4), 2) / g.inspections AS ave_def_high,
     row_number() OVER (
         ORDER BY
-            list_position($dimensions, g.dimension), g.value = 'unknown',
-            b.band_start, g.inspections DESC, g.value ASC
+            list_position($dimensions, g.dimension) ASC, g.value = 'unknown' ASC,
+            b.band_start ASC, g.inspections DESC, g.value ASC
     ) AS position
 FROM indicators AS g
 LEFT JOIN bands AS b ON g.dimension = b.dimension AND g.value = b.value

@@ -8,7 +8,7 @@ WITH counted AS (
 )
 
 SELECT
-    i.* REPLACE (CAST(i.inspection_id AS VARCHAR) AS inspection_id),
+    i.* REPLACE (CAST(i.inspection_id AS VARCHAR) AS inspection_id),  -- noqa: AM04
     coalesce(c.n_deficiencies, 0) AS n_deficiencies
 FROM inspections AS i
 LEFT JOIN counted AS c ON i.inspection_id = c.inspection_id

@@ -1,4 +1,4 @@
--- One row for each of the best $top items of the questions numbered $first to $last, less those already found.
+-- One row for each of the best $top items of the questions numbered $first to $last, less those found.
 -- Terms are summed as whole billionths, so that their order cannot change a rank.
 WITH terms AS (
     SELECT

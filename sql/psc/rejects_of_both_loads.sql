@@ -1,4 +1,14 @@
 -- One row a reject of any load; loading a file again adds none.
-SELECT * FROM earlier_rejects
+SELECT
+    reason,
+    file,
+    row_number,
+    row_text
+FROM earlier_rejects
 UNION
-SELECT * FROM psc_rejects
+SELECT
+    reason,
+    file,
+    row_number,
+    row_text
+FROM psc_rejects

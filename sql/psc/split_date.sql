@@ -1,4 +1,4 @@
--- One row: the last day of the earlier four fifths of the inspections, if most have a date and some are later.
+-- One row: the last day of the earlier four fifths of the inspections, if most are dated and some are later.
 SELECT
     CASE
         WHEN

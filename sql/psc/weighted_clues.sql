@@ -7,7 +7,8 @@ SELECT
         WHEN kind = 'found' THEN $found_weight / sqrt(count(*) OVER (PARTITION BY question, kind))
         WHEN kind = 'port' THEN $port_weight
         WHEN kind = 'type and age' THEN $joint_weight
-        WHEN kind = 'type or age' AND bool_or(kind = 'type and age') OVER (PARTITION BY question) THEN $part_weight
+        WHEN kind = 'type or age' AND bool_or(kind = 'type and age') OVER (PARTITION BY question)
+            THEN $part_weight
         ELSE $ship_weight
     END AS weight
 FROM question_clues

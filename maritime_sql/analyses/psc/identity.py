@@ -43,7 +43,7 @@ def inspection_id(layout: Layout, values: dict[str, str], *, are_questions: bool
 
 
 def _numbers_deficiencies(layout: Layout, column: str, visit: str) -> bool:
-    """A bare "id" that never repeats, where the ship and date often do, is the row's and not the inspection's."""
+    """A bare "id" that never repeats, where ship and date often do, numbers rows and not inspections."""
     if (
         folded(column) != "id"
         or not layout.code_columns

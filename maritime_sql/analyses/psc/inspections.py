@@ -14,7 +14,7 @@ _BY_INSPECTION = "FROM wide_rows WHERE inspection_id IS NOT NULL GROUP BY inspec
 
 
 def count_inspections(runner: Runner, rows: str) -> int:
-    """The distinct ids of `rows`. An id that two inspections share is refused, as it would join their codes."""
+    """The distinct ids of `rows`. One that two inspections share is refused, as it would mix them."""
     runner.alias(rows, "identified_rows")
     count, any_differs = runner.row("psc/identities")
     if any_differs and (shared := runner.rows("psc/shared_id", longest_days=_LONGEST_INSPECTION_DAYS)):
@@ -47,7 +47,7 @@ def gather(runner: Runner, rows: Rows, columns: Collection[str]) -> list[str]:
 
 
 def complete(runner: Runner, source: str, columns: Collection[str]) -> None:
-    """Make `inspections`: every field, null where it is not among these columns of `source`, and the others."""
+    """Make `inspections`: these columns of `source`, and null for every other field."""
     spelt = {
         name: f"g.{name}" if name in columns else f"CAST(NULL AS {SQL_TYPES[field.kind]})"
         for name, field in INSPECTION_FIELDS.items()

@@ -76,11 +76,18 @@ def _layout(raw: RawTable) -> Layout:
     others: dict[str, str] = {}
     for column in free:
         name = column_name(column) or "column"
-        if column not in code_columns and name not in _DERIVED:
+        if column not in code_columns and name not in _DERIVED and not _is_padding(raw, column):
             while name in others or name in FIELDS:
                 name += "_2"
             others[name] = column
     return Layout(raw, fields, code_columns, others)
+
+
+def _is_padding(raw: RawTable, column: str) -> bool:
+    """A separator at the end of each line makes a column with no name and no value."""
+    if not re.fullmatch(r"column\d+", column):
+        return False
+    return not raw.runner.row(Step("psc/filled", f"SELECT count({raw.text(column)}) FROM {raw.name}"))[0]
 
 
 def _is_a_count(raw: RawTable, column: str) -> bool:

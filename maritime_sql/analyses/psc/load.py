@@ -18,7 +18,7 @@ _DERIVED = ("inspection_id", "ship_type_code", "n_deficiencies")
 
 @public(LoadPscOptions)
 def load_psc(runner: DuckRunner, source: object, options: LoadPscOptions) -> Findings:
-    """Canonical tables of inspections and deficiencies, with the names of codes, categories and ship types."""
+    """Canonical tables of inspections and deficiencies, with names of codes, categories and ship types."""
     if source is None:
         raise InputError("There is no input. Name a file, a folder or a glob.")
     data = read_psc(runner, source, options, needs_codes=False)

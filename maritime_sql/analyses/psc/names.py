@@ -32,7 +32,8 @@ def resolve_item(runner: Runner, text: str, flag: str, level: str) -> str:
     if number := re.fullmatch(r"\s*([0-9]{1,2}|[0-9]{5}|[1-9][0-9]{3})(?:\.0+)?\s*", text):
         return number[1].zfill(2 if len(number[1]) <= 2 else 5)
     wanted = _words(text)
-    names = dict(runner.rows(Step("psc/names", "SELECT item, name FROM item_names ORDER BY item")))
+    known = Step("psc/names", "SELECT item, name FROM item_names ORDER BY item")
+    names: dict[str, str] = dict(runner.rows(known))
     matches = [item for item, name in names.items() if wanted and _words(name) == wanted]
     # "ISM" names both a category and a code.
     matches = [item for item in matches if (len(item) == 2) == (level == "category")] or matches

@@ -40,7 +40,7 @@ def name_profile_clues(runner: Runner, values: str, name: str) -> None:
 def learn(runner: Runner) -> None:
     """Count, over the inspections in `learnt_from`, the rules from the clues in `question_clues`."""
     runner.table("psc/base_rates", inspections=runner.count("learnt_from"))
-    runner.table("psc/clue_rules", prior=_PRIOR_INSPECTIONS)
+    runner.table("psc/clue_rules", smoothing=_PRIOR_INSPECTIONS)
 
 
 def rank(runner: Runner, top: int, kinds: Sequence[str] = ALL_CLUES) -> None:

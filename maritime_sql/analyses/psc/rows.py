@@ -9,12 +9,11 @@ from maritime_sql.engine.steps import Step, identifier, literal
 from maritime_sql.ingest.tables import RawTable, united
 from maritime_sql.ingest.values import is_integer, is_one_of
 
-
 _TYPED = {("boolean", "BOOLEAN"), ("date", "DATE")}
 
 
 class Rows:
-    """Beside each parsed field, `"<field> as written"` has its text, so that an unreadable one can be told."""
+    """Beside each parsed field, `"<field> as written"` has its text, to tell unreadable from blank."""
 
     def __init__(self, layouts: list[Layout], *, are_questions: bool) -> None:
         self._layouts = [(layout, _values(layout)) for layout in layouts]
@@ -96,7 +95,8 @@ def _parsed(raw: RawTable, field: str, column: str) -> str:
             local = time if zone == "UTC" else f"timezone({literal(zone)}, CAST({time} AS TIMESTAMPTZ))"
             return f"CAST({local} AS DATE)"
         case "year" if is_integer(raw.columns[column]):
-            return f"CAST(CASE WHEN {identifier(column)} BETWEEN 1800 AND 2099 THEN {identifier(column)} END AS BIGINT)"
+            year = identifier(column)
+            return f"CAST(CASE WHEN {year} BETWEEN 1800 AND 2099 THEN {year} END AS BIGINT)"
         case "year":
             year = r"'(?:^|\D)((?:18|19|20)\d\d)(?:\d{4})?(?:\D|$)'"
             return f"try_cast(regexp_extract({raw.text(column)}, {year}, 1) AS BIGINT)"
