@@ -4,10 +4,10 @@ BIN := $(VENV)/bin
 
 .PHONY: demo test lint bench
 
-demo: $(VENV)/.has-all
+demo: $(VENV)/.installed
 	$(BIN)/maritime-sql demo --out demo-output
 
-test: $(VENV)/.has-all $(VENV)/.has-test
+test: $(VENV)/.has-all $(VENV)/.has-test .venv-duckdb1/.installed .venv-dbt/.installed
 	$(BIN)/python -m pytest
 
 lint: $(VENV)/.has-all $(VENV)/.has-lint
@@ -19,9 +19,23 @@ lint: $(VENV)/.has-all $(VENV)/.has-lint
 bench: $(VENV)/.has-all $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks
 
-$(BIN)/python:
+$(VENV)/.installed: pyproject.toml setup.py
 	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m compileall -q maritime_sql
+	touch $@
 
-$(VENV)/.has-%: pyproject.toml setup.py | $(BIN)/python
+$(VENV)/.has-%: $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@
+
+# The tests open our database in a DuckDB 1.x client and run the dbt example. Neither can share our DuckDB.
+.venv-duckdb1/.installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet duckdb==1.2.2
+	touch $@
+
+.venv-dbt/.installed: examples/dbt/requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet -r $<
 	touch $@

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from maritime_sql.querying import sql as sql
     from maritime_sql.reporting import report as report
     from maritime_sql.results.result import Result as Result
+    from maritime_sql.tour import demo as demo
 
 # Imported on first use: DuckDB alone takes longer to import than `--help` may.
 _MODULES = {command.function: command.module for command in COMMANDS} | {"Result": "results.result"}

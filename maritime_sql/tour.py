@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from maritime_sql.reporting import Report
     from maritime_sql.results.result import Result
 
-# The whole harbour is near some port, so the commands that look for ships at sea are told of none.
+# The whole harbour is within 10 km of a port, so `encounters` is told of none, and finds boats tied up together.
 _STEPS: list[tuple[str, FilePath, dict[str, Any]]] = [
     ("load ais", NEW_YORK_AIS, {}),
     ("cooccur", NEW_YORK_AIS, {}),
     ("trips", NEW_YORK_AIS, {}),
-    ("clusters", NEW_YORK_AIS, {"ports": "none", "sweep_size": "3,5,8", "sweep_duration": "15min,30min,1h"}),
+    ("clusters", NEW_YORK_AIS, {"sweep_size": "3,5,8", "sweep_duration": "15min,30min,1h"}),
     ("encounters", NEW_YORK_AIS, {"ports": "none", "distance": "100m"}),
     ("load psc", SYNTHETIC_INSPECTIONS, {}),
     ("psc profile", SYNTHETIC_INSPECTIONS, {}),

@@ -132,7 +132,10 @@ def _connect(options: RunOptions) -> duckdb.DuckDBPyConnection:
             raise OptionError(
                 "threads, memory_limit and temp_dir are settings of the connection; set them there."
             )
-        return options.connection.cursor()
+        try:
+            return options.connection.cursor()
+        except (AttributeError, duckdb.Error) as error:
+            raise OptionError("connection must be an open DuckDB connection. For a file, use db.") from error
     spill_parent = Path(options.temp_dir or tempfile.gettempdir())
     if not spill_parent.is_dir():
         raise StorageError(f"--temp-dir: there is no folder {spill_parent}.")
