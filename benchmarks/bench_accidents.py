@@ -131,7 +131,7 @@ def wide() -> None:
 
 
 def niaarm() -> None:
-    """Valid non-redundant rules in equal time, and evaluations a second. Neither side's time includes reading."""
+    """Valid non-redundant rules in equal time, and evaluations a second. Reading is not timed."""
     from benchmarks.peers import accidents_niaarm
 
     for name in (name for name in INPUTS if not name.startswith("9 factors")):
@@ -159,7 +159,8 @@ def niaarm() -> None:
                 f"{our_rate:,.0f} left sides, each against {len(space.rights)} right sides",
                 "NiaARM",
                 f"{peer_rate:,.0f} rules",
-                f"{our_rate / peer_rate:.0f}x by left sides, {our_rate * len(space.rights) / peer_rate:.0f}x by rules",
+                f"{our_rate / peer_rate:.0f}x by left sides, "
+                f"{our_rate * len(space.rights) / peer_rate:.0f}x by rules",
             )
 
 

@@ -28,7 +28,7 @@ def coded_frame(record_items: pandas.DataFrame) -> pandas.DataFrame:
 def search(
     frame: pandas.DataFrame, seconds: float, seed: int
 ) -> tuple[set[tuple[tuple[str, ...], str]], int]:
-    """Its rules and evaluations. To be generous, a rule counts with any one of its items as the right side."""
+    """Its rules and evaluations. To be generous, a rule counts with any of its items on the right."""
     data = Dataset(frame.copy())
     problem = NiaARM(data.dimension, data.features, data.transactions, ("support", "confidence"))
     task = TimedTask(problem, seconds)

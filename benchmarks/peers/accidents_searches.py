@@ -11,7 +11,7 @@ _PATIENCE = 200
 
 
 def plain_genetic(memory: Memory, options: AccidentsOptions, chance: np.random.Generator, evaluations: int):
-    """Offspring replace their parents. No concentration, refresh, recall from memory or negative selection."""
+    """Offspring replace parents. No concentration, refresh, recall from memory or negative selection."""
     population = operators.random_antibodies(memory.space, options.population, chance)
     for _ in _rounds(memory, evaluations):
         cells = memory.meet(population, screen=False)

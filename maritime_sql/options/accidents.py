@@ -44,9 +44,9 @@ class AccidentsOptions(LoadAccidentsOptions):
 
     EXAMPLE = "accidents reports.csv --causes cause1,cause2 --severity 'deaths > 0' --out results"
 
-    weights: FilePath | None = option(
+    weights: FilePath | None = option(  # noqa: RUF009
         None,
-        "A table of cause, factor, weight; or brm, hfacs or none. By default a shipped one that covers the data.",
+        "A table of cause, factor, weight; or brm, hfacs or none. By default, a shipped one that fits.",
         "FILE",
     )
     bits: int = option(2, "Bits of a factor's level: 2 gives levels 0 to 3.", "N", within(1, 4))

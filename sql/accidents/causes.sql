@@ -1,7 +1,14 @@
 -- One row a cause of an accident.
+WITH given AS (
+    SELECT
+        accident_id,
+        unnest(cells) AS cell
+    FROM accident_rows
+)
+
 SELECT DISTINCT
     given.accident_id,
     cell_causes.cause
-FROM (SELECT accident_id, unnest(cells) AS cell FROM accident_rows) AS given
+FROM given
 INNER JOIN cell_causes ON given.cell = cell_causes.cell
 ORDER BY given.accident_id, cell_causes.cause

@@ -2,6 +2,6 @@
 SELECT
     cell,
     count(*) AS occurrences
-FROM (SELECT unnest(cells) AS cell FROM accident_rows)
+FROM (SELECT unnest(cells) AS cell FROM accident_rows) AS given
 WHERE cell IS NOT NULL
 GROUP BY cell

@@ -1,20 +1,44 @@
 -- One row: how many accidents are already stored with other causes or another severity, and the first.
 WITH given AS (
-    SELECT accident_id, severity, CAST(NULL AS VARCHAR) AS cause FROM accident_records
+    SELECT
+        accident_id,
+        severity,
+        CAST(NULL AS VARCHAR) AS cause
+    FROM accident_records
     UNION ALL
-    SELECT accident_id, NULL AS severity, cause FROM accident_causes
+    SELECT
+        accident_id,
+        NULL AS severity,
+        cause
+    FROM accident_causes
 ),
 
 earlier AS (
-    SELECT accident_id, severity, CAST(NULL AS VARCHAR) AS cause FROM stored_records
+    SELECT
+        accident_id,
+        severity,
+        CAST(NULL AS VARCHAR) AS cause
+    FROM stored_records
     UNION ALL
-    SELECT accident_id, NULL AS severity, cause FROM stored_causes
+    SELECT
+        accident_id,
+        NULL AS severity,
+        cause
+    FROM stored_causes
 ),
 
 differences AS (
-    (SELECT * FROM given EXCEPT SELECT * FROM earlier)
+    (
+        SELECT * FROM given
+        EXCEPT
+        SELECT * FROM earlier
+    )
     UNION ALL
-    (SELECT * FROM earlier EXCEPT SELECT * FROM given)
+    (
+        SELECT * FROM earlier
+        EXCEPT
+        SELECT * FROM given
+    )
 )
 
 SELECT

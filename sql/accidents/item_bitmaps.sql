@@ -4,7 +4,7 @@ SELECT
     seats.word,
     seats.records_per_bit,
     bit_or(seats.bit) AS bits
-FROM unnest(CAST($items AS VARCHAR [])) WITH ORDINALITY AS wanted (item, place)
+FROM unnest(CAST($items AS VARCHAR[])) WITH ORDINALITY AS wanted (item, place)
 INNER JOIN pattern_items ON wanted.item = pattern_items.item
 INNER JOIN seats ON pattern_items.pattern = seats.pattern
 GROUP BY ALL

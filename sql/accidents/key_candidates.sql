@@ -16,5 +16,6 @@ SELECT
     rules.confidence_low
 FROM measured_rules AS rules
 CROSS JOIN faint
-WHERE rules.p_adjusted <= $significance AND NOT list_has_any(rules.antecedent || rules.consequent, faint.items)
+WHERE
+    rules.p_adjusted <= $significance AND NOT list_has_any(rules.antecedent || rules.consequent, faint.items)
 ORDER BY rules.level = 'cross', len(rules.antecedent), rules.confidence_low DESC, rules.rule_id ASC

@@ -23,7 +23,12 @@ kinds AS (
 implied AS (
     SELECT list(concat(factor, '=', level)) AS items
     FROM coded_sets
-    WHERE cause_set IN (SELECT set_causes.cause_set FROM set_causes GROUP BY ALL HAVING count(*) = 1)
+    WHERE
+        cause_set IN (
+            SELECT set_causes.cause_set FROM set_causes
+            GROUP BY ALL
+            HAVING count(*) = 1
+        )
     GROUP BY cause_set
 )
 

@@ -8,7 +8,7 @@ SELECT
     severities.severity,
     severities.severity_name,
     measured.found_by,
-    list_contains(CAST($key_rules AS BIGINT []), measured.rule_id) AS is_key
+    list_contains(CAST($key_rules AS BIGINT[]), measured.rule_id) AS is_key
 FROM measured_rules AS measured
 INNER JOIN rules AS shared ON measured.rule_id = shared.rule_id
 LEFT JOIN severities ON measured.consequent[1] = 'severity=' || severities.severity

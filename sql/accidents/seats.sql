@@ -5,7 +5,9 @@ WITH placed AS (
         patterns.pattern,
         patterns.severity,
         powers.power,
-        row_number() OVER (PARTITION BY patterns.severity, powers.power ORDER BY patterns.pattern) - 1 AS place
+        row_number() OVER (
+            PARTITION BY patterns.severity, powers.power ORDER BY patterns.pattern
+        ) - 1 AS place
     FROM patterns
     INNER JOIN range(40) AS powers (power) ON (patterns.records >> powers.power) & 1 = 1
 )

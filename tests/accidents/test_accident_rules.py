@@ -145,7 +145,8 @@ def recount(result):
     connection.register("items", result.record_items.to_arrow_table())
     connection.register("rules", result.rules.to_arrow_table())
     return connection.sql("""
-        WITH baskets AS (SELECT items, count(*) AS n FROM (SELECT list(item ORDER BY item) AS items FROM items GROUP BY accident_id) GROUP BY 1)
+        WITH lists AS (SELECT list(item ORDER BY item) AS items FROM items GROUP BY accident_id),
+        baskets AS (SELECT items, count(*) AS n FROM lists GROUP BY items)
         SELECT antecedent, consequent[1], sum(n) FILTER (list_has_all(items, consequent)), sum(n)
         FROM rules JOIN baskets ON list_has_all(items, antecedent) GROUP BY ALL""").fetchall()
 
@@ -235,7 +236,7 @@ def test_degenerate_data_gives_finite_results(records, sample):
 
 def test_the_search_ends_where_every_subset_is_frequent():
     records = table([({f"c{n}" for n in range(40)}, 1)] * 3 + [(set(), 0)])
-    assert len(rules_of(accidents(records, min_count=1, min_lift=1.2, max_results=100_000))) == 40
+    assert len(rules_of(accidents(records, min_count=1, min_lift=1.2, max_results=20_000))) == 40
 
 
 @pytest.mark.parametrize(

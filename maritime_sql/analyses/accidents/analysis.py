@@ -9,6 +9,7 @@ from maritime_sql.analyses.accidents.weights import choose, given_weights, shipp
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.errors import InputError, OptionError
 from maritime_sql.ingest.loading import stored_table
+from maritime_sql.mining.thresholds import least_count
 from maritime_sql.options.accidents import AccidentsOptions
 from maritime_sql.options.base import flag_of
 from maritime_sql.results.result import Findings, Preview
@@ -33,9 +34,10 @@ def accidents(runner: DuckRunner, source: object, options: AccidentsOptions) -> 
         summary = read_accidents(runner, source, options, shipped_causes() | {each.cause for each in given})
     census = take_census(runner)
     weights, weights_name, about_weights = choose(census.causes, given, options.weights)
-    code_and_rank(runner, options, census, weights)
+    min_count = options.min_count or least_count(options.min_support or 0, census.mined)
+    code_and_rank(runner, options, census, weights, min_count)
     summary += [census.sentence(), about_weights, *describe_unweighted(runner)]
-    summary += find_rules(runner, options, pose(runner, options, census.mined, bool(weights)))
+    summary += find_rules(runner, options, pose(runner, options, census.mined, min_count, bool(weights)))
     runner.view("accidents/record_items")
     tables: dict[str, str | None] = {name: name for name in _TABLES}
     tables |= {

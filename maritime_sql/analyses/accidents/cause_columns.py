@@ -100,7 +100,8 @@ def _classified(raw: RawTable, names: list[str]) -> list[CauseColumn]:
     if not names:
         return []
     tallies = ", ".join(
-        f"[count({raw.boolean(name)}), count(*) FILTER (NOT {raw.boolean(name)}), count(*) FILTER ({is_stray(raw, name)})]"
+        f"[count({raw.boolean(name)}), count(*) FILTER (NOT {raw.boolean(name)}), "
+        f"count(*) FILTER ({is_stray(raw, name)})]"
         for name in names
     )
     counts = raw.runner.row(Step("accidents/column_kinds", f"SELECT {tallies} FROM {raw.name}"))

@@ -11,12 +11,16 @@ _SCORES_AT_ONCE = 2_000_000
 _NAMED_CAUSES = 5
 
 
-def code_and_rank(runner: Runner, options: AccidentsOptions, census: Census, weights: list[Weight]) -> None:
-    """Make `patterns`, `coded_sets` and the tables `coded`, `ranking`, `scaled_weights` and `unweighted_causes`."""
+def code_and_rank(
+    runner: Runner, options: AccidentsOptions, census: Census, weights: list[Weight], min_count: int
+) -> None:
+    """Make `patterns`, `coded_sets`, `coded`, `ranking`, `scaled_weights` and `unweighted_causes`."""
     import pyarrow
 
-    # With no weights each cause is its own factor, at level 0 or 1, so that the causes are ranked.
-    used = weights or [Weight(cause, cause, 1.0) for cause in census.causes]
+    # With no weights each cause is its own factor, at level 0 or 1, so that the frequent causes are ranked.
+    used = weights or [
+        Weight(cause, cause, 1.0) for cause, records in census.causes.items() if records >= min_count
+    ]
     schema = pyarrow.schema({"cause": "string", "factor": "string", "weight": "double"})
     runner.register("given_weights", pyarrow.Table.from_pylist([each._asdict() for each in used], schema))
     draws = options.perturbations if weights else 0

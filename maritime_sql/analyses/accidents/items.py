@@ -6,7 +6,6 @@ from maritime_sql.analyses.accidents.names import key_of
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.steps import Step
 from maritime_sql.errors import InputError, OptionError
-from maritime_sql.mining.thresholds import least_count
 from maritime_sql.options.accidents import AccidentsOptions
 
 
@@ -25,7 +24,9 @@ class Question(NamedTuple):
     min_count: int
 
 
-def pose(runner: Runner, options: AccidentsOptions, records: int, has_weights: bool) -> Question:
+def pose(
+    runner: Runner, options: AccidentsOptions, records: int, min_count: int, has_weights: bool
+) -> Question:
     """Make `pattern_items`, `accident_items`, `held_items` and `exclusive_pairs`."""
     runner.table(
         "accidents/pattern_items",
@@ -44,7 +45,6 @@ def pose(runner: Runner, options: AccidentsOptions, records: int, has_weights: b
             raise InputError(
                 f"The cause {item.label!r} reads like a level of a factor or the severity. Rename it."
             )
-    min_count = options.min_count or least_count(options.min_support or 0, records)
     return Question(items, _targets(runner, items, options), records, min_count)
 
 

@@ -12,8 +12,8 @@ _SHARPER = 1.25
 
 
 def pick_key_rules(runner: Runner, space: Space, bits: int) -> list[int]:
-    """Go from short rules to long, and take each with one item on the left, with accidents that are mostly new
-    to the list, or with a clearly higher confidence than the key rules within it.
+    """Go from short rules to long, and take each with one item on the left, with accidents that are mostly
+    new to the list, or with a clearly higher confidence than the key rules within it.
 
     Factors and causes each explain the accidents in their own terms. A rule across both must add to both.
     """

@@ -59,14 +59,14 @@ def _check_against_stored(runner: DuckRunner) -> None:
     changed, first_id = runner.row("accidents/changed_records")
     if changed:
         raise InputError(
-            f"Of these accidents, {changed:,} are already stored with other causes or another severity; the first "
-            f"is {first_id!r}. Load into a new --db or --out, or, if the ids only happen to repeat, "
-            "use --column accident=none."
+            f"Of these accidents, {changed:,} are already stored with other causes or another severity; "
+            f"the first is {first_id!r}. Load into a new --db or --out, or, if the ids only happen to "
+            "repeat, use --column accident=none."
         )
     scale = runner.rows("accidents/joint_scale")
     if any(len(set(column)) < len(scale) for column in zip(*scale, strict=True)) or len(scale) > MOST_LEVELS:
         levels = ", ".join(f"{level} is {name}" for level, name in scale)
         raise InputError(
-            f"These severities and the stored ones are not one scale of up to {MOST_LEVELS} levels ({levels}). "
+            f"These and the stored severities are not one scale of up to {MOST_LEVELS} levels ({levels}). "
             "Give every load the same --severity and --severity-order."
         )

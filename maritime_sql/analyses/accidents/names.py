@@ -1,6 +1,7 @@
 """Names of causes and factors: what makes two the same, and how a cell lists several."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
@@ -16,12 +17,16 @@ NO_CAUSE = (
 _SEPARATORS = ("|", ";", "\n", ",")
 
 
+def tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
+
+
 def key_of(name: str) -> str:
     """
     >>> key_of("Skill-Based  Errors") == key_of("skill_based errors")
     True
     """
-    return re.sub(r"[\s_\-\u200b]+", "", name.casefold())
+    return re.sub(r"[\s_\-\u200b]+|\.$", "", tidy(name).casefold())
 
 
 _MISSING_KEYS = frozenset(map(key_of, (*MISSING, *NO_CAUSE)))
@@ -29,10 +34,6 @@ _MISSING_KEYS = frozenset(map(key_of, (*MISSING, *NO_CAUSE)))
 
 def is_missing(name: str) -> bool:
     return key_of(name) in _MISSING_KEYS
-
-
-def tidy(name: str) -> str:
-    return " ".join(name.lower().split())
 
 
 def spellings(occurrences: Mapping[str, int]) -> dict[str, str]:

@@ -93,8 +93,9 @@ def _check_rows_agree(runner: DuckRunner, id_columns: list[str]) -> None:
     disputed = "SELECT min(accident_id) FROM merged_records WHERE rows_disagree"
     if (accident_id := runner.row(Step("accidents/disputed", disputed))[0]) is not None:
         raise InputError(
-            f"The rows with {id_columns[0]} {accident_id!r} differ in severity. --column accident={id_columns[0]} "
-            "merges such rows at their worst severity; --column accident=none makes each row an accident."
+            f"The rows with {id_columns[0]} {accident_id!r} differ in severity. "
+            f"--column accident={id_columns[0]} merges such rows at their worst severity; "
+            "--column accident=none makes each row an accident."
         )
 
 

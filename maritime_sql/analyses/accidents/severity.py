@@ -39,8 +39,8 @@ def find_severity(raw: RawTable, given: str | None, order: Sequence[str]) -> Sev
     if given and given.lower() == "none":
         return Severity(raw.text(None))
     column = match(raw.columns, [given]) if given else raw.find("severity", _SYNONYMS)
-    # Names match without their punctuation, which an expression such as `-grade` needs.
-    if given and (column is None or re.match(r"\s*-", given)):
+    # Names match without their punctuation, which would turn the expression `-grade` into the column.
+    if given and given not in raw.columns and (column is None or re.search(r"^\s*-|[<>=+*!]", given)):
         return _from_expression(raw, given)._replace(order=listed(order))
     if column:
         # Not `raw.text`: "None" can be the mildest level.
@@ -130,7 +130,7 @@ def _from_expression(raw: RawTable, expression: str) -> Severity:
     except duckdb.Error as error:
         cause = " ".join(str(error).partition("\n\n")[0].split())[:200]
         raise OptionError(
-            f"--severity: {expression!r} is neither a column of {raw.label} nor an expression that works on it "
+            f"--severity: {expression!r} is neither a column of {raw.label} nor a working expression "
             f"({cause}). The columns are: {', '.join(list(raw.columns)[:40])}."
         ) from None
     return Severity(sql, used, "the expression")

@@ -4,7 +4,6 @@ import numpy as np
 
 from maritime_sql.analyses.accidents.search.memory import Memory
 from maritime_sql.analyses.accidents.search.space import Array, distinct, present
-from maritime_sql.errors import BudgetError
 from maritime_sql.options.accidents import AccidentsOptions
 
 _SHORT = 4
@@ -15,19 +14,22 @@ def harvest(memory: Memory, options: AccidentsOptions) -> tuple[Array, Array]:
     """The cell and right side of each rule.
 
     To judge a rule, the subsets of its left side are counted too, and any short rule among them is kept.
+    Past the budget, only short rules are judged.
     """
     space = memory.space
     singles = np.zeros((len(space.gene_of), space.genes), np.uint8)
     singles[np.arange(len(singles)), space.gene_of] = space.allele_of
     memory.meet(singles)
-    bred = len(memory.cells)
+    may_be_long = len(memory.cells)
     if options.keep_redundant:
         cells, rights = np.nonzero(memory.cells["passes"])
         return cells, rights
     while True:
         known = len(memory.cells)
         is_rule = memory.cells["passes"] & (memory.cells["confidence"] > _best_shorter(memory))
-        is_rule[bred:] &= np.count_nonzero(memory.cells["genes"][bred:], axis=1, keepdims=True) <= _SHORT
+        is_rule[may_be_long:] &= (
+            np.count_nonzero(memory.cells["genes"][may_be_long:], axis=1, keepdims=True) <= _SHORT
+        )
         cells, rights = np.nonzero(is_rule)
         # One level of subsets at a time, since most long rules are beaten at the first.
         shorter = distinct(cells)
@@ -36,10 +38,7 @@ def harvest(memory: Memory, options: AccidentsOptions) -> tuple[Array, Array]:
         if len(memory.cells) == known:
             return cells, rights
         if len(memory.cells) > options.max_results:
-            raise BudgetError(
-                f"Judging which rules are redundant passes --max-results {options.max_results:,}. "
-                "Raise it or --min-count, or set --max-size."
-            )
+            may_be_long = 0
 
 
 def _best_shorter(memory: Memory) -> Array:

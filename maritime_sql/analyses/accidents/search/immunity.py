@@ -9,7 +9,7 @@ _STEEPNESS = 4
 
 
 def fitness(count: Array, confidence: Array, min_count: int, min_confidence: Array) -> Array:
-    """Rises with support and with confidence, from 0 towards 1. It is 1/4 where both just meet their thresholds."""
+    """Rises with support and with confidence, from 0 towards 1. It is 1/4 at both thresholds."""
     sharp, needed = confidence**_STEEPNESS, min_confidence**_STEEPNESS
     fit: Array = count / (count + min_count) * sharp / np.maximum(sharp + needed, 1e-300)
     return fit
@@ -26,7 +26,7 @@ def entropy(antibodies: Array, *, all_genes: bool = False) -> float:
         return 0.0
     counts = np.bincount((genes + np.arange(genes.shape[1]) * (int(genes.max()) + 1)).ravel())
     shares = counts[counts > 0] / len(genes)
-    return float(shares @ np.log2(1 / shares)) / genes.shape[1]
+    return float((shares * np.log2(1 / shares)).sum() / genes.shape[1])
 
 
 def affinity(antibodies: Array, *, all_genes: bool = False) -> float:
@@ -35,7 +35,7 @@ def affinity(antibodies: Array, *, all_genes: bool = False) -> float:
 
 
 def pair_affinities(antibodies: Array, *, all_genes: bool = False) -> Array:
-    """The affinity of every two antibodies. Between two, a gene's entropy is 1 where they differ and else 0."""
+    """The affinity of every two antibodies. Between two, a gene's entropy is 1 if they differ, else 0."""
     rows, genes = present(antibodies)
     values = antibodies[rows, genes] * np.int64(antibodies.shape[1]) + genes
     sizes = np.count_nonzero(antibodies, axis=1).astype(np.int16)

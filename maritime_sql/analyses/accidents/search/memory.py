@@ -17,8 +17,8 @@ _GAIN = 1.5
 class Memory:
     """A left side that is frequent with some right side is a cell: a row of `cells`, whose fields are
 
-    `genes`, `key`, `left` and `joint` (counts), `confidence` and `passes` (for each right side), `right` (the fittest right
-    side) and its `fitness`.
+    `genes`, `key` and the count `left`; for each right side the count `joint`, `confidence` and `passes`;
+    and the fittest right side, `right`, with its `fitness`.
     """
 
     def __init__(self, space: Space, options: AccidentsOptions) -> None:
@@ -39,7 +39,9 @@ class Memory:
             max(exact(options.min_confidence), exact(options.min_lift) * int(count) / space.records)
             for count in space.right_counts
         ]
-        self._rough_confidences = np.array([float(min(each, 2)) for each in self._least_confidences])
+        self._rough_confidences = np.array(
+            [float(each if each < 2 else 2) for each in self._least_confidences]
+        )
 
     def find(self, keys: Array) -> Array:
         """The cell of each key, or UNSEEN or RARE."""

@@ -57,7 +57,7 @@ class Space:
         self.right_counts = np.array(
             [self.records_in(self.bitmaps[right]) for right in self.rights], np.int64
         )
-        # A right side that fills whole words, as a severity does, is counted with the left side in one product.
+        # A right side that fills whole words, as a severity does, needs no pass of its own.
         filled, rights = np.bitwise_or.reduce(self.bitmaps), self.bitmaps[self.rights]
         self._partial = np.flatnonzero(((rights != 0) & (rights != filled)).any(axis=1))
         word_weights = np.vstack([self.records_per_bit, self.records_per_bit * (rights != 0)]).T
@@ -89,7 +89,7 @@ class Space:
         return [(group, items[starts[group, None] + np.arange(size)]) for size, group in groups.items()]
 
     def count(self, antibodies: Array) -> tuple[Array, Array]:
-        """The records that hold each left side, and those that also hold each right side (0 if they clash)."""
+        """The records that hold each left side, and those with each right side too (0 if they clash)."""
         counts = np.zeros((len(antibodies), 1 + len(self.rights)), np.int64)
         batch = max(_WORDS_AT_ONCE // len(self._word_weights), 1)
         for rows, items in self.by_size(antibodies):
