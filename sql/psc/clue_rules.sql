@@ -1,5 +1,5 @@
 -- One row a rule from a clue that some question has to an item seen with it.
--- Its confidence is smoothed by $smoothing made-up inspections at the base rate. The log of the smoothed lift is
+-- Its confidence is smoothed by $smoothing inspections at the base rate. The log of the smoothed lift is
 -- then gain + loss, where the loss is the same for all items, so a pair never seen needs no row.
 WITH clues AS (
     SELECT

@@ -33,7 +33,8 @@ indicators AS (
         deficiencies / inspections AS ave_def,
         -- Counts vary at least as much as Poisson's, and mostly several times more. This widens its interval.
         $z * $z * greatest(
-            (inspections * squares - deficiencies * deficiencies) / nullif((inspections - 1) * deficiencies, 0),
+            (inspections * squares - deficiencies * deficiencies)
+            / nullif((inspections - 1) * deficiencies, 0),
             1
         ) AS spread
     FROM grouped
