@@ -3,7 +3,7 @@
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step, literal
 from maritime_sql.errors import InputError
-from maritime_sql.ingest.ais import read_ais
+from maritime_sql.ingest.ais import read_ais, view_identities
 from maritime_sql.ingest.loading import new_rows, stored_table
 from maritime_sql.options.ais import LoadAisOptions
 from maritime_sql.results.result import Findings, Preview
@@ -25,6 +25,7 @@ def load_ais(runner: DuckRunner, source: object, options: LoadAisOptions) -> Fin
     ais = read_ais(runner, source, options)
     positions = f"SELECT {ais.vessel_id} AS vessel_id, ts, lon, lat, sog, cog, heading FROM ais_positions"
     runner.view(Step("ingest/given_positions", positions))
+    view_identities(runner, options, ais.vessel_id)
     runner.table(Step("ingest/given_sightings", "SELECT * FROM ais_sightings"))
     runner.alias("given_sightings", "ais_sightings")
     ships, first_ts, last_ts = runner.row("ingest/extent")

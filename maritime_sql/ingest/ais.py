@@ -17,6 +17,7 @@ from maritime_sql.ingest.times import AmbiguousDatesError, DayOrder
 from maritime_sql.options.ais import AisOptions
 
 _HARMLESS = ("no position", "another kind of message")
+_LEAST_FAULTS_OF_A_FILE = 10
 _MENDS = {
     "no readable time": "Say how times are written with --time-format, or pick their column with --column ts=NAME.",
     "no time": "An NMEA message needs the receiver's time: in a tag block, after it, or on a $PGHP line.",
@@ -48,7 +49,6 @@ def read_ais(runner: DuckRunner, source: object, options: AisOptions) -> AisInpu
     - `ais_positions(ship, ts, lon, lat, sog, cog, heading)`: the same rows with their exact time.
     - `raw_ships(ship, vessel_id)` and `raw_vessels(vessel_id, name, imo, ship_type)`: a row for each ship.
     - `raw_rejects(reason, file, row_number, row_text)`.
-    - `ais_sightings(vessel_id, name, imo, call_sign, ship_type, first_ts, last_ts)`: what ships said of themselves.
     """
     is_stored = source is None or (isinstance(source, list | tuple) and not source)
     parts, notes = ([_stored(runner, options)], []) if is_stored else _parts(runner, source, options)
@@ -66,6 +66,8 @@ def read_ais(runner: DuckRunner, source: object, options: AisOptions) -> AisInpu
     runner.view("ingest/raw_positions")
     with reading("the input"):
         tally = _tally(runner, options, is_sound)
+    if tally.rejected:
+        _check_each_file(runner, options, parts)
 
     vessel_id = ais_fields.vessel_id("ship", is_mmsi=parts[0].layout.is_mmsi) if is_numbered else "ship"
     ships = f"SELECT ship, {vessel_id} AS vessel_id FROM (SELECT DISTINCT ship FROM ais_positions) AS distinct_ships"
@@ -73,12 +75,11 @@ def read_ais(runner: DuckRunner, source: object, options: AisOptions) -> AisInpu
     fields = {field for part in parts for field in part.fields}
     has_sog, has_details = "sog" in fields, bool(fields.intersection(DETAILS))
     if is_stored:
-        runner.table(Step("ingest/identities", f"SELECT * FROM {runner.stored['ais.vessels']}"))
+        runner.table(Step("ingest/ais_identities", f"SELECT * FROM {runner.stored['ais.vessels']}"))
         has_sog = bool(runner.rows("ingest/any_speed"))
         has_details = bool(runner.rows("ingest/any_details"))
-    else:
-        _view_sightings(runner, options, vessel_id)
-        runner.view("ingest/identities")
+    elif has_details:
+        view_identities(runner, options, vessel_id)
     runner.view("ingest/raw_vessels" if has_details else "ingest/nameless_vessels", "raw_vessels")
     summary = [*([] if is_stored else [_recognised(parts)]), *dict.fromkeys(notes), tally.sentence()]
     return AisInput(has_sog, has_details, all(part.are_ids_mmsi for part in parts), tally, summary, vessel_id)
@@ -142,14 +143,25 @@ def _tally(runner: DuckRunner, options: AisOptions, is_sound: str) -> Tally:
     return account(runner, rows, "raw_rejects", mends=_MENDS, harmless=_HARMLESS, outside=rows - considered)
 
 
-def _view_sightings(runner: DuckRunner, options: AisOptions, vessel_id: str) -> None:
-    """Details are tidied after grouping, once for each spelling and not for each row."""
+def _check_each_file(runner: DuckRunner, options: AisOptions, parts: list[AisPart]) -> None:
+    """An unreadable file must not pass among many sound ones."""
+    rows = {file: count for part in parts for file, count in part.rows_by_file.items()}
+    for file, faults in runner.rows("ingest/faults_by_file", harmless=list(_HARMLESS)):
+        if faults >= _LEAST_FAULTS_OF_A_FILE and file in rows and faults > options.max_rejects * rows[file]:
+            runner.view("ingest/rejects_of_file", file=file)
+            account(runner, rows[file], "rejects_of_file", mends=_MENDS, harmless=_HARMLESS)
+
+
+def view_identities(runner: DuckRunner, options: AisOptions, vessel_id: str) -> None:
+    """After `read_ais`, make `ais_sightings`, what ships said of themselves, and `ais_identities`, one row a hull."""
+    # Details are tidied after grouping, once for each spelling and not for each row.
     details = ", ".join(f"{sql} AS {field}" for field, sql in ais_fields.tidy_details().items())
     rows = f"SELECT * FROM ais_rows WHERE ship IS NOT NULL AND {window(options, or_unknown=True)}"
     runner.view(Step("ingest/named_rows", rows))
     runner.view("ingest/spellings")
     sightings = f"SELECT {vessel_id} AS vessel_id, {details}, first_ts, last_ts FROM spellings"
     runner.view(Step("ingest/ais_sightings", sightings))
+    runner.view("ingest/ais_identities")
 
 
 def _recognised(parts: list[AisPart]) -> str:

@@ -71,10 +71,7 @@ def available(fields: dict[str, str], layout: Layout) -> dict[str, str]:
         )
     for field, limit in (("sog", 102.25), ("cog", 360), ("heading", 360)):
         if value := fields.get(field):
-            # Parquet statistics leave out NaN, so the engine may take a range check for settled.
-            fields[field] = (
-                f"CASE WHEN {value} >= 0 AND {value} < {limit} AND NOT isnan({value}) THEN {value} END"
-            )
+            fields[field] = f"CASE WHEN {value} >= 0 AND {value} < {limit} THEN {value} END"
     return fields
 
 

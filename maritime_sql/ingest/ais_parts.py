@@ -29,6 +29,8 @@ class AisPart(NamedTuple):
     are_ids_mmsi: bool
     day_order: DayOrder | None
     notes: list[str]
+    rows_by_file: dict[str, int]
+    """For a part that was copied."""
 
     def select(self, *, is_keyed_by_number: bool, is_traced: bool) -> str:
         columns = [f"{self.ship_number if is_keyed_by_number else self.vessel_id} AS ship"]
@@ -39,10 +41,9 @@ class AisPart(NamedTuple):
 def is_placed(prefix: str = "") -> str:
     """SQL for a row whose time and place are sound."""
     ts, lon, lat = (prefix + field for field in ("ts", "lon", "lat"))
-    # Parquet statistics leave out NaN, so the engine may take a range check for settled.
     return (
         f"{ts} BETWEEN TIMESTAMP '0001-01-01' AND TIMESTAMP '9999-12-31' "
-        f"AND {lon} BETWEEN -180 AND 180 AND {lat} BETWEEN -90 AND 90 AND NOT isnan({lon} + {lat})"
+        f"AND {lon} BETWEEN -180 AND 180 AND {lat} BETWEEN -90 AND 90"
     )
 
 
@@ -71,12 +72,15 @@ def ais_part(
         fields, day_order, notes = ais_fields.field_sql(runner, part, layout, options, day_order)
         is_view = _can_be_view(runner, part, layout, window(options, or_unknown=True, fields=NULLS | fields))
     file, row_number = part.origin or (literal(part.label), f"rowid + {part.first_row}")
+    counted: dict[str, int] = {}
     if is_view:
-        rows, fault, text = part.scan, "CAST(NULL AS VARCHAR)", part.row_text()
+        with reading(part.label):
+            rows = _quickest_scan(runner, part, layout, window(options, fields=NULLS | fields))
+        fault, text = "CAST(NULL AS VARCHAR)", part.row_text()
         number = id_sql if id_kind in _SMALL_INTEGERS else None
         vessel_id = ais_fields.vessel_id(id_sql, is_mmsi=layout.is_mmsi) if number else id_sql
     else:
-        copy_rows(runner, part, _parsed(part, layout, fields), name)
+        counted = {part.label: copy_rows(runner, part, _parsed(part, layout, fields), name)}
         fields, fault, text = {field: field for field in fields}, "fault", "row_text"
         file, row_number = ("file", "row_number") if part.origin else (file, row_number)
         has_text, has_filler = runner.row(
@@ -86,11 +90,20 @@ def ais_part(
         number = None if has_text else "ship_no"
         vessel_id = f"coalesce({ais_fields.vessel_id('ship_no', is_mmsi=layout.is_mmsi)}, ship_text)"
     trace = f"{fault} AS fault, {file} AS file, {row_number} AS row_number, {text} AS row_text"
-    made = AisPart(
-        layout, rows, number, vessel_id, ais_fields.available(fields, layout), trace, False, day_order, notes
-    )
+    fields = ais_fields.available(fields, layout)
+    made = AisPart(layout, rows, number, vessel_id, fields, trace, False, day_order, notes, counted)
     with reading(part.label):
         return _sampled(runner, made, part.label, options)
+
+
+def _quickest_scan(runner: DuckRunner, part: Part, layout: Layout, in_window: str) -> str:
+    floats = [name for name in layout.columns.values() if part.columns[name] in ("DOUBLE", "FLOAT")]
+    if part.trusting_scan is None or not floats:
+        return part.scan
+    # The engine would answer a plain isnan from the statistics, but it knows no bounds for nextafter.
+    total = " + ".join(f"coalesce(CAST({identifier(name)} AS DOUBLE), 0)" for name in floats)
+    nan = f"SELECT 1 FROM {part.trusting_scan} WHERE {in_window} AND isnan(nextafter({total}, 0)) LIMIT 1"
+    return part.scan if runner.rows(Step("ingest/any_nan", nan)) else part.trusting_scan
 
 
 def _can_be_view(runner: DuckRunner, part: Part, layout: Layout, in_window: str) -> bool:

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter, deque
-from itertools import islice
-from statistics import median_high
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from maritime_sql.errors import InputError
@@ -77,17 +76,18 @@ def _values(cells: list[str]) -> int:
 
 
 def _first_row(head: list[Record]) -> int:
-    """Where the table starts. A title fills fewer cells than the rows do, and a header names most columns."""
-    usual = median_high(count for record in head if (count := _filled(record.cells)))
-    wide = [at for at, record in enumerate(head) if 2 * _filled(record.cells) > usual]
-    for at in wide[:20]:
-        cells = head[at].cells
-        if not _values(cells) and _filled(cells) >= usual:
-            is_sparser = _filled(head[wide[0]].cells) < usual or head[wide[0]].text.startswith("#")
-            return at if is_sparser and not _is_header(head[wide[0]].cells, usual) else wide[0]
-    return wide[0]
-
-
-def _is_header(cells: list[str], usual: int) -> bool:
-    """A header may leave its first cell empty, as over the index of a data frame."""
-    return not _values(cells) and not cells[0].strip() and _filled(cells) == usual - 1
+    """Where the table starts. A title has fewer cells than the rows do, or fills few of them."""
+    rows = [(at, record) for at, record in enumerate(head) if _filled(record.cells)]
+    # Under merged cells most rows fill only one, so go by the fuller ones.
+    usual = sorted(_filled(record.cells) for _, record in rows)[len(rows) * 9 // 10]
+    width = min(usual, Counter(len(record.cells) for _, record in rows).most_common(1)[0][0])
+    for (at, record), (_, following) in pairwise(rows):
+        cells, filled = record.cells, _filled(record.cells)
+        # The Danish header starts with "# " too, but values follow it.
+        is_comment = record.text.startswith("# ") and (
+            following.text.startswith("#") or not _values(following.cells)
+        )
+        is_caption = filled < usual and not cells[-1].strip() and (_values(cells) or cells[0].endswith(":"))
+        if len(cells) >= width and 2 * filled > width and not (is_comment or is_caption):
+            return at
+    return rows[-1 if len(rows[-1][1].cells) > len(rows[0][1].cells) else 0][0]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from maritime_sql.errors import InputError, OptionError
 
 _LISTED = 30
+_RESERVED = ("rowid", "_file", "_row", "_text", "_bad_line")
 
 
 def folded(name: str) -> str:
@@ -26,7 +27,7 @@ def distinct_names(header: Iterable[str]) -> list[str]:
     for place, cell in enumerate(header, 1):
         name = stem = " ".join(cell.split()) or f"column{place}"
         copy = 1
-        while name.lower() in names:
+        while name.lower() in names or name.lower() in _RESERVED:
             copy += 1
             name = f"{stem} ({copy})"
         names[name.lower()] = name

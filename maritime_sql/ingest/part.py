@@ -27,6 +27,8 @@ class Part(NamedTuple):
     origin: tuple[str, str] | None = None
     """SQL for a row's file and number. Without it, rows come in order from `first_row` on."""
     first_row: int = 1
+    trusting_scan: str | None = None
+    """A scan that skips more by Parquet's statistics, and is right only where there is no NaN."""
     rows: int | None = None
     """As counted in the file itself."""
     bad_line: str | None = None

@@ -136,16 +136,27 @@ class Reader:
     def _parquet_part(self, files: list[File], schema: _Schema) -> Part:
         label = files[0].label + (f" and {len(files) - 1:,} more" if files[1:] else "")
         paths = literal([sql_path(file.path) for file in files])
-        scan = f"read_parquet({paths}, hive_partitioning = false)"
+        settings = "hive_partitioning = false"
         with reading(label):
-            columns = self.runner.columns(scan)
+            columns = self.runner.columns(f"read_parquet({paths}, {settings})")
             if set(schema.partitions) - set(columns):
-                scan = f"read_parquet({paths}, hive_partitioning = true, hive_types_autocast = false)"
-                columns = self.runner.columns(scan)
+                settings = "hive_partitioning = true, hive_types_autocast = false"
+                columns = self.runner.columns(f"read_parquet({paths}, {settings})")
+            (may_hide_nan,) = self.runner.row("ingest/may_hide_nan", paths=[sql_path(f.path) for f in files])
         labels = f"{literal([file.label for file in files])}[CAST(file_index AS BIGINT) + 1]"
         origin = (labels if files[1:] else literal(label), "file_row_number + 1")
-        kept = tuple(file.path for file in files)
-        return Part(label, scan, columns, paths=kept, origin=origin, is_lasting=schema.is_lasting)
+        if {"file_index", "file_row_number"} & set(map(str.lower, columns)):
+            origin = (literal(label), "row_number() OVER ()")
+        trusting = f"read_parquet({paths}, {settings})"
+        return Part(
+            label,
+            f"read_parquet({paths}, {settings}, can_have_nan = true)" if may_hide_nan else trusting,
+            columns,
+            tuple(file.path for file in files),
+            is_lasting=schema.is_lasting,
+            origin=origin,
+            trusting_scan=trusting if may_hide_nan else None,
+        )
 
     def _in_memory(self, rows: object, place: str) -> Part:
         import pyarrow

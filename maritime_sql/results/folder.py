@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import literal
+from maritime_sql.engine.steps import identifier, literal
 from maritime_sql.errors import StepError, StorageError
 from maritime_sql.results.record import FORMAT_VERSION
 from maritime_sql.results.result import Findings
@@ -54,5 +54,7 @@ def _write(runner: DuckRunner, name: str, earlier: Path | None, path: Path, run_
     if earlier and earlier.exists():
         stored = f"read_parquet({literal(glob.escape(str(earlier.absolute())))}, hive_partitioning = false)"
         rows = f"SELECT * FROM {stored} UNION ALL BY NAME {rows}"
+    # DuckDB marks a column as required where it can prove that none is NULL, so schemas would vary by run.
+    rows += f" UNION ALL BY NAME SELECT NULL AS {identifier(next(iter(runner.columns(name))))} WHERE random() < 0"
     metadata = f"{{run_id: {literal(run_id)}, format_version: '{FORMAT_VERSION}'}}"
     runner.execute(f"COPY ({rows}) TO {literal(path.absolute())} (FORMAT parquet, KV_METADATA {metadata})")

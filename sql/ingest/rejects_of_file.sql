@@ -1,0 +1,3 @@
+-- A rejected row of one file.
+SELECT * FROM raw_rejects
+WHERE file = $file
