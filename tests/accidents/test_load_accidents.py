@@ -43,7 +43,7 @@ def test_every_form_loads_the_same(form, seed, tmp_path):
         if form == "flags":
             return [
                 [
-                    chance.choice(["1", "yes", "1.0"] if name in causes else ["0", "", "Unknown"])
+                    chance.choice(["1", "yes", "1.0", "1E+00"] if name in causes else ["0", "", "Unknown"])
                     for name in NAMES
                 ]
             ]
@@ -105,9 +105,16 @@ def test_five_levels_are_refused(saved):
 
 def test_rows_add_up(saved):
     rows = "".join(f"{n},{n % 2},0\n" for n in range(20))
-    result = load_accidents(saved(f"id,fog,ice\n{rows},1,0\n21,7,0\n22,1,0,1,1\n"))
+    result = load_accidents(saved(f"id,fog,ice\n{rows},1,0\n21,#REF!,0\n22,1,0,1,1\n"))
     assert "23 rows: 20 kept, 3 rejected" in result.summary[0]
     assert result.rejects.select("row_number").fetchall() == [(22,), (23,), (24,)]
+
+
+def test_a_count_is_not_taken_for_a_cause(saved):
+    path = saved("fog,passengers\n" + "1,0\n0,1\n" * 10 + "1,2\n")
+    with pytest.raises(InputError, match=r"passengers .* also holds 2"):
+        load_accidents(path)
+    assert len(load_accidents(path, causes="fog").records.fetchall()) == 21
 
 
 def test_an_id_that_only_repeats_does_not_merge_accidents(saved):

@@ -30,16 +30,21 @@ class CauseColumn(NamedTuple):
 
     def cell(self, raw: RawTable) -> str:
         if self.is_flag:
-            return f"CASE WHEN {raw.boolean(self.name)} THEN {literal(self.name + LIST_MARK)} END"
+            return f"CASE WHEN {_flag(raw, self.name)} THEN {literal(self.name + LIST_MARK)} END"
         if raw.columns[self.name].endswith("]"):
             mark = literal(LIST_MARK)
             return f"array_to_string({identifier(self.name)}, {mark}) || {mark}"
         return raw.id(self.name)
 
 
+def _flag(raw: RawTable, column: str) -> str:
+    as_number = f"CASE {raw.number(column)} WHEN 1 THEN TRUE WHEN 0 THEN FALSE END"
+    return f"coalesce({raw.boolean(column)}, {as_number})"
+
+
 def is_stray(raw: RawTable, column: str) -> str:
     """SQL that is true for a value that is neither yes, no nor missing."""
-    return f"({raw.boolean(column)} IS NULL AND NOT {values.is_one_of(raw.text(column), NO_CAUSE)})"
+    return f"({_flag(raw, column)} IS NULL AND NOT {values.is_one_of(raw.text(column), NO_CAUSE)})"
 
 
 def find_cause_columns(
@@ -52,7 +57,7 @@ def find_cause_columns(
         return _classified(raw, list(dict.fromkeys(_named(raw, name) for name in names)))
     free = [column for column in raw.columns if column not in taken]
     named = [column for column in free if any(word in folded(column) for word in _CAUSE_WORDS)]
-    columns = _classified(raw, named) or [each for each in _classified(raw, free) if each.is_flag]
+    columns = _classified(raw, named) or _flags_among(raw, free)
     if not columns:
         raise InputError(
             f"No column of {raw.label} is named like a cause or holds 0/1 values. "
@@ -86,6 +91,24 @@ def map_cells(
     return separator
 
 
+def _flags_among(raw: RawTable, names: list[str]) -> list[CauseColumn]:
+    """A count of something can look like a 0/1 column, and taking it for one would reject sound rows."""
+    flags = [column for column in _classified(raw, names) if column.is_flag]
+    others = [f"max({raw.number(name)}) FILTER ({is_stray(raw, name)})" for name, _ in flags]
+    numbers = (
+        raw.runner.row(Step("accidents/other_numbers", f"SELECT {', '.join(others)} FROM {raw.name}"))
+        if flags
+        else ()
+    )
+    for (name, _), number in zip(flags, numbers, strict=True):
+        if number is not None:
+            raise InputError(
+                f"The column {name} of {raw.label} is mostly 0 or 1 but also holds {number:g}, so it may not be "
+                "a cause. Name the cause columns with --causes."
+            )
+    return flags
+
+
 def _named(raw: RawTable, name: str) -> str:
     if column := match(raw.columns, [name]):
         return column
@@ -100,7 +123,7 @@ def _classified(raw: RawTable, names: list[str]) -> list[CauseColumn]:
     if not names:
         return []
     tallies = ", ".join(
-        f"[count({raw.boolean(name)}), count(*) FILTER (NOT {raw.boolean(name)}), "
+        f"[count({_flag(raw, name)}), count(*) FILTER (NOT {_flag(raw, name)}), "
         f"count(*) FILTER ({is_stray(raw, name)})]"
         for name in names
     )
