@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from maritime_sql.reporting import Report
     from maritime_sql.results.result import Result
 
-# The whole harbour is within 10 km of a port, so `encounters` is told of none, and finds boats tied up together.
+# All the harbour is near some port, so `encounters` is told of none, and finds boats tied up together.
 _STEPS: list[tuple[str, FilePath, dict[str, Any]]] = [
     ("load ais", NEW_YORK_AIS, {}),
     ("cooccur", NEW_YORK_AIS, {}),

@@ -14,7 +14,8 @@ def rules(runner: DuckRunner, source: object, options: RulesOptions) -> Findings
     """Find frequent sets and association rules in (transaction, item) rows, or in a file of baskets.
 
     >>> import pyarrow, maritime_sql
-    >>> rows = pyarrow.table({"transaction": [1, 1, 2, 2, 3], "item": ["tug", "barge", "tug", "barge", "tug"]})
+    >>> items = ["tug", "barge", "tug", "barge", "tug"]
+    >>> rows = pyarrow.table({"transaction": [1, 1, 2, 2, 3], "item": items})
     >>> maritime_sql.rules(rows, min_confidence=0.9).rules.select("antecedent, consequent, count").fetchall()
     [(['barge'], ['tug'], 2)]
     """

@@ -50,7 +50,7 @@ class DuckRunner(Runner):
 
     @contextmanager
     def small_tables_in_parallel(self) -> Iterator[None]:
-        # DuckDB gives each thread 122,880 rows at a time. This pragma, of this connection alone, makes it 2,048.
+        # DuckDB gives a thread 122,880 rows at a time. This pragma makes it 2,048, on this connection alone.
         self.connection.execute("PRAGMA verify_parallelism")
         try:
             yield
@@ -121,7 +121,7 @@ class DuckRunner(Runner):
             )
         if isinstance(error, duckdb.OutOfMemoryException):
             return BudgetError(
-                f"Step {step.name} ran out of memory. Raise --memory-limit, lower --threads, or take less input."
+                f"Step {step.name} ran out of memory. Raise --memory-limit, or lower --threads."
             )
         return StepError(step.name, step.sql, cause)
 

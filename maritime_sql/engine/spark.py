@@ -1,15 +1,16 @@
 """The runner on Spark.
 
 DuckDB, on the driver, still reads the input and writes the results, so each format is handled in one place.
-`distribute` hands a table to Spark, and from then on every step that reads from Spark runs there. Rows cross in
-either direction as Parquet files in a folder that the executors can reach.
+`distribute` hands a table to Spark, and from then on each step that reads from Spark runs there. Rows cross
+in either direction as Parquet files in a folder that the executors can reach.
 """
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pyarrow
 from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
@@ -22,9 +23,6 @@ from maritime_sql.engine.spark_tables import SparkTables
 from maritime_sql.engine.steps import Step, identifier, literal
 from maritime_sql.errors import StepError
 from maritime_sql.options.run import RunOptions
-
-if TYPE_CHECKING:
-    import pyarrow
 
 _TYPE_NAMES = {"string": "VARCHAR", "int": "INTEGER", "timestamp_ntz": "TIMESTAMP"}
 
@@ -58,15 +56,19 @@ class SparkRunner(DuckRunner):
         self,
         step: str,
         keys: Sequence[str],
-        function: "Callable[[pyarrow.Table], pyarrow.Table]",
-        schema: "pyarrow.Schema",
-    ) -> "pyarrow.Table":
+        function: Callable[[pyarrow.Table], pyarrow.Table],
+        schema: pyarrow.Schema,
+    ) -> pyarrow.Table:
         """Call `function`, on the executors, with the rows of each key."""
         from pyspark.sql.pandas.types import from_arrow_schema
 
+        # Spark reads the type hints, which a `partial` does not have.
+        def call(rows: pyarrow.Table) -> pyarrow.Table:
+            return function(rows)
+
         with self._running(as_step(step), {}):
             grouped = self._spark.frame(as_step(step), {}).groupBy(*keys)
-            return grouped.applyInArrow(function, from_arrow_schema(schema)).toArrow()
+            return grouped.applyInArrow(call, from_arrow_schema(schema)).toArrow()
 
     def interrupt(self) -> None:
         super().interrupt()
@@ -80,7 +82,7 @@ class SparkRunner(DuckRunner):
         rows = self._spark.rows_in(name)
         return super().count(name) if rows is None else rows
 
-    def register(self, name: str, rows: "pyarrow.Table") -> None:
+    def register(self, name: str, rows: pyarrow.Table) -> None:
         self._changes_here(name)
         super().register(name, rows)
 
@@ -121,12 +123,12 @@ class SparkRunner(DuckRunner):
             return list(map(tuple, self._spark.frame(step, values).collect()))
         return super()._rows(step, values)
 
-    def _arrow(self, step: Step, values: Values) -> "pyarrow.Table":
+    def _arrow(self, step: Step, values: Values) -> pyarrow.Table:
         if self._spark.are_read_by(step):
             return self._spark.frame(step, values).toArrow()
         return super()._arrow(step, values)
 
-    def _batches(self, step: Step, values: Values) -> "Iterator[pyarrow.RecordBatch]":
+    def _batches(self, step: Step, values: Values) -> Iterator[pyarrow.RecordBatch]:
         if self._spark.are_read_by(step):
             step, values = self._written(self._spark.frame(step, values)), {}
         return super()._batches(step, values)

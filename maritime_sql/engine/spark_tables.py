@@ -1,4 +1,4 @@
-"""The tables and views of a run that live on Spark. A table is a checkpoint, which cuts the lineage behind it."""
+"""A run's tables and views on Spark. A table is a checkpoint, which cuts the lineage behind it."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -66,7 +66,7 @@ class SparkTables:
         (frame.hint("broadcast") if rows <= _BROADCAST_ROWS else frame).createOrReplaceTempView(name)
 
     def _without_estimates(self, frame: DataFrame) -> DataFrame:
-        """A checkpoint inherits its plan's size estimate. Each self-join squares that, until planning stalls."""
+        """A checkpoint inherits its plan's size estimate. Each self-join squares it, until plans stall."""
         rows, schema = frame._jdf.queryExecution().toRdd(), frame._jdf.schema()
         bare = self.session._jsparkSession.internalCreateDataFrame(rows, schema, False)
         return DataFrame(bare, self.session)

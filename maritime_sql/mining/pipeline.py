@@ -228,4 +228,4 @@ def _lower_support(options: MiningOptions, what: str, best_count: int, denominat
     mend = f"--min-count {best_count}"
     if not options.min_count:
         mend = f"--min-support {rounded_down(best_count / denominator)}"
-    return f"No {what} meets the threshold. The commonest has a count of {best_count:,}, so {mend} would give one."
+    return f"No {what} is that frequent. The highest count is {best_count:,}, so {mend} would give one."

@@ -3,7 +3,8 @@ SELECT
     ship,
     epoch_s,
     least(
-        (lon_e7 - $west_e7 + CASE WHEN lon_e7 < $west_e7 THEN 3600000000 ELSE 0 END) * $columns // $span_lon_e7,
+        (lon_e7 - $west_e7 + CASE WHEN lon_e7 < $west_e7 THEN 3600000000 ELSE 0 END)
+        * $columns // $span_lon_e7,
         $columns - 1
     ) AS x,
     least((lat_e7 - $south_e7) * $rows // $span_lat_e7, $rows - 1) AS y

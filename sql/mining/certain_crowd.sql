@@ -5,7 +5,7 @@ WITH losses AS (
         level.parent,
         sets.count - $min_count AS slack,
         sum(sets.count - level.count) OVER (
-            PARTITION BY level.parent ORDER BY level.count DESC, level.code
+            PARTITION BY level.parent ORDER BY level.count DESC, level.code ASC
         ) AS lost
     FROM level
     INNER JOIN sets ON level.parent = sets.node

@@ -4,4 +4,6 @@ SELECT DISTINCT
     faces.count
 FROM faces
 INNER JOIN wanted_counts AS sides ON faces.face = sides.codes
-WHERE CAST(faces.count AS DECIMAL(38, 0)) * $confidence_under >= CAST(sides.count AS DECIMAL(38, 0)) * $confidence_over
+WHERE
+    CAST(faces.count AS DECIMAL(38, 0)) * $confidence_under
+    >= CAST(sides.count AS DECIMAL(38, 0)) * $confidence_over

@@ -42,6 +42,15 @@ lengths AS (
     WHERE b >= 0 AND c >= 0
 ),
 
+-- Each term over the one before, from the last term to the second.
+series AS (
+    SELECT
+        *,
+        list_transform(range(-terms, 0), lambda j: (b + j + 1) * (c + j + 1) / (a - j) / (d - j)) AS ratios
+    FROM lengths
+),
+
+-- The linter cannot parse a lambda of two arguments.
 tails AS (
     SELECT
         count,
@@ -50,12 +59,8 @@ tails AS (
         is_above,
         lgamma(a + b + 1) + lgamma(c + d + 1) + lgamma(a + c + 1) + lgamma(b + d + 1)
         - lgamma(a + 1) - lgamma(b + 1) - lgamma(c + 1) - lgamma(d + 1) - lgamma(a + b + c + d + 1)
-        + ln(list_reduce(
-            list_transform(range(-terms, 0), lambda j: (b + j + 1) * (c + j + 1) / (a - j) / (d - j)),
-            lambda later_terms, ratio: 1 + ratio * later_terms,
-            CAST(1 AS DOUBLE)
-        )) AS log_tail
-    FROM lengths
+        + ln(list_reduce(ratios, lambda later, ratio: 1 + ratio * later, 1e0)) AS log_tail  -- noqa
+    FROM series
 )
 
 SELECT

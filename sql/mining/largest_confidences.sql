@@ -4,5 +4,5 @@ SELECT
     CAST(sum(count) AS BIGINT) AS summed_count,
     count(*) AS rules
 FROM splits
-WHERE node IN (SELECT eligible.node FROM eligible WHERE eligible.size = (SELECT max(e.size) FROM eligible AS e))
+WHERE node IN (SELECT node FROM eligible WHERE size = (SELECT max(e.size) FROM eligible AS e))
 GROUP BY antecedent_count

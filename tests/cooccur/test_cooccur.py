@@ -119,7 +119,7 @@ def test_a_window_counts_a_position_in_each_slot_that_it_touches():
     )
     baskets = [frozenset(ships) for ships in instances_of(fixes, {"a": 7200, "b": 1800}).values()]
     assert counts(result) == {s: n for s, n in brute_force.frequent_sets(baskets, 2).items() if len(s) > 1}
-    with pytest.raises(maritime_sql.OptionError, match="(?i)cargo"):
+    with pytest.raises(maritime_sql.OptionError, match="Cargo"):
         maritime_sql.cooccur(table, **BARE, window_by_type="submarine=2h")
 
 

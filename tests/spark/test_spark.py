@@ -40,8 +40,8 @@ def harbour(tmp_path_factory):
         FROM days
         UNION ALL (FROM one LIMIT 1)
         UNION ALL (SELECT * REPLACE (91.0 AS lat) FROM one LIMIT 1)
-        UNION ALL (SELECT * REPLACE (ts + INTERVAL 1 SECOND AS ts, lat + 0.3 AS lat) FROM one LIMIT 1 OFFSET 5)
-        UNION ALL (SELECT * REPLACE (ts + INTERVAL 2 SECOND AS ts, lon + 60 AS lon) FROM one LIMIT 40 OFFSET 20)
+        UNION ALL (SELECT * REPLACE (ts + to_seconds(1) AS ts, lat + 0.3 AS lat) FROM one LIMIT 1 OFFSET 5)
+        UNION ALL (SELECT * REPLACE (ts + to_seconds(2) AS ts, lon + 60 AS lon) FROM one LIMIT 40 OFFSET 20)
     """
     duckdb.sql(query, params={"source": str(NEW_YORK_AIS)}).to_parquet(str(path))
     return path

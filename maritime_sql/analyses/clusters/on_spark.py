@@ -82,7 +82,7 @@ def _blocks_of(spans: list[Span], origin_step: int) -> pyarrow.Table:
 def _track_on_executor(
     spans: list[Span], thresholds: Thresholds, levels: int, links: pyarrow.Table
 ) -> pyarrow.Table:
-    """One shard's groups. A refusal travels as a row of level -1, since an exception would lose its fields."""
+    """One shard's groups. A refusal travels as a row of level -1: an exception would lose its fields."""
     shard = links["shard"][0].as_py()
     links = _within(links, *spans[shard])
     tables = [at_level(no_groups(), 0)]
