@@ -95,8 +95,9 @@ def test_spellings_of_detained(file_of):
     assert "perhaps" in " ".join(result.summary)
 
 
-def test_a_row_without_an_inspection_is_a_reject(file_of):
-    result = load_psc(file_of("id,code", "1,07105", ",10111", "2,11101"))
+@pytest.mark.parametrize("stray", [",10111", "Total,"])
+def test_a_row_without_an_inspection_is_a_reject(file_of, stray):
+    result = load_psc(file_of("id,code", "1,07105", stray, "2,11101"))
     assert result.rejects.select("reason").fetchall() == [("no inspection id",)]
     assert len(result.deficiencies.fetchall()) == 2
 

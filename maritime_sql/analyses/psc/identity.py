@@ -7,6 +7,8 @@ from maritime_sql.ingest.values import is_integer
 
 # A row that leaves all of these blank continues the inspection above it, as under merged cells.
 _HEADING_FIELDS = ("imo", "ship_name", "inspection_date", "ship_type", "flag")
+# A spreadsheet's row of totals would pass for a clean inspection.
+_TOTAL = r"(?i)\s*(grand |sub)?totals?:?\s*"
 
 
 def inspection_id(layout: Layout, values: dict[str, str], *, are_questions: bool) -> str:
@@ -18,10 +20,12 @@ def inspection_id(layout: Layout, values: dict[str, str], *, are_questions: bool
         visit = f"coalesce({ship}) || '-' || CAST({values['inspection_date']} AS VARCHAR)"
 
     if column and not (visit and _numbers_deficiencies(layout, column, visit)):
-        key = identifier(column) if is_integer(raw.columns[column]) else raw.id(column)
+        own = raw.id(column)
+        if raw.columns[column] == "VARCHAR":
+            own = f"CASE WHEN NOT regexp_full_match({identifier(column)}, '{_TOTAL}') THEN {own} END"
+        key = identifier(column) if is_integer(raw.columns[column]) else own
         if not _holds(layout, f"count({key}) < count(*)"):
             return key
-        own = raw.id(column)
     elif visit or (ship and are_questions):
         own = visit or f"coalesce({ship})"
     elif are_questions:
