@@ -24,7 +24,7 @@ def comments_of(name: str) -> dict[str, str]:
 
 
 def comment_on(runner: DuckRunner, kind: str, catalog: str, name: str, columns: Iterable[str]) -> None:
-    """Describe the TABLE or VIEW `schema.table`. Without its catalog, a step's table could be taken for it."""
+    """Describe the TABLE or VIEW `schema.table`. The catalog tells it from a step's table of that name."""
     comments = comments_of(name)
     target = ".".join(map(identifier, [catalog, *name.split(".", 1)]))
     statements = [f"COMMENT ON {kind} {target} IS {literal(comments['_'])}"] if "_" in comments else []

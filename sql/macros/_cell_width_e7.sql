@@ -2,8 +2,8 @@
 CREATE OR REPLACE MACRO _cell_width_e7(y, width_deg, side_m) AS
 CASE
     WHEN side_m IS NULL THEN _e7(width_deg)
-    ELSE CAST(floor(
+    ELSE cast(floor(
         _cell_height_e7(NULL, side_m)
         / greatest(cos(radians((y + 0.5) * _cell_height_e7(NULL, side_m) / 1e7 - 90)), 1e-6)
-    ) AS BIGINT)
+    ) AS bigint)
 END

@@ -5,8 +5,8 @@ CASE
     WHEN abs(lon_b - lon_a) > 180
         THEN format(
             '{0} {2}), ({1} {2}, ',
-            180 * sign(lon_a)::INTEGER,
-            180 * sign(lon_b)::INTEGER,
+            180 * sign(lon_a)::integer,
+            180 * sign(lon_b)::integer,
             lat_a + (lat_b - lat_a) * coalesce((180 - abs(lon_a)) / nullif(360 - abs(lon_b - lon_a), 0), 0)
         )
     ELSE ''

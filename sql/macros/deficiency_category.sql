@@ -2,6 +2,6 @@
 -- Example: SELECT deficiency_category(7105), deficiency_category('07105')
 CREATE OR REPLACE MACRO deficiency_category(code) AS
 CASE
-    WHEN regexp_full_match(trim(CAST(code AS VARCHAR)), '[0-9]{4,5}')
-        THEN left(lpad(trim(CAST(code AS VARCHAR)), 5, '0'), 2)
+    WHEN regexp_full_match(trim(cast(code AS varchar)), '[0-9]{4,5}')
+        THEN left(lpad(trim(cast(code AS varchar)), 5, '0'), 2)
 END

@@ -2,6 +2,6 @@
 -- Example: FROM encounter_points
 CREATE OR REPLACE VIEW encounter_points AS
 SELECT
-    encounters.*,
+    encounters.*,  -- noqa: AM04
     point_wkt(encounters.lon, encounters.lat) AS geometry
 FROM encounters.encounters

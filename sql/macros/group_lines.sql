@@ -6,7 +6,10 @@ WITH steps AS (
         group_paths.group_id,
         group_paths.ts,
         _wkt_step(
-            lag(group_paths.lon) OVER in_time, lag(group_paths.lat) OVER in_time, group_paths.lon, group_paths.lat
+            lag(group_paths.lon) OVER in_time,
+            lag(group_paths.lat) OVER in_time,
+            group_paths.lon,
+            group_paths.lat
         ) AS step
     FROM clusters.group_paths
     WINDOW in_time AS (PARTITION BY group_paths.group_id ORDER BY group_paths.ts)
@@ -21,8 +24,8 @@ paths AS (
 )
 
 SELECT
-    groups.*,
+    groups.*,  -- noqa: AM04
     paths.geometry
 FROM clusters.groups
 INNER JOIN paths ON groups.group_id = paths.group_id
-ORDER BY groups.group_id
+ORDER BY group_id

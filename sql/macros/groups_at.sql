@@ -1,7 +1,7 @@
 -- The rows of `clusters.groups` that are under way at a UTC time, both ends included.
 -- Example: FROM groups_at('2020-12-01 16:30')
 CREATE OR REPLACE MACRO groups_at(moment) AS TABLE
-SELECT groups.*
-FROM clusters.groups
-WHERE CAST(moment AS TIMESTAMP) BETWEEN groups.start_ts AND groups.end_ts
-ORDER BY groups.group_id
+    SELECT groups.*  -- noqa: AM04
+    FROM clusters.groups
+    WHERE CAST(moment AS timestamp) BETWEEN groups.start_ts AND groups.end_ts
+    ORDER BY group_id

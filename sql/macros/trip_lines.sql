@@ -21,7 +21,7 @@ paths AS (
 )
 
 SELECT
-    trips.*,
+    trips.*,  -- noqa: AM04
     paths.geometry
 FROM trips.trips
 INNER JOIN paths ON trips.trip_id = paths.trip_id

@@ -13,8 +13,9 @@ from maritime_sql.results.macros import all_macros
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "dictionary.md"
 OPENING = """# Data dictionary
 
-This page is generated from the comments in the database, which come from `sql/dictionary/`. `FROM data_dictionary`
-gives them in SQL. To rewrite it, run `UPDATE_DOCS=1 pytest tests/bi/test_dictionary.py`.
+This page is generated from the comments in the database, which come from `sql/dictionary/`.
+`FROM data_dictionary` gives them in SQL. To rewrite it, run
+`UPDATE_DOCS=1 pytest tests/bi/test_dictionary.py`.
 """
 
 

@@ -64,10 +64,11 @@ def test_lon_and_lat_make_points(tmp_path):
 
 def test_tracks_are_cut_at_180_degrees_in_both_formats(store, place, tmp_path):
     fixes = "(1, 3, -179, 6), (1, 1, 178, 0), (1, 2, 179, 2), (1, 4, 177, 10), (2, 1, 5, 5)"
+    columns = "a trip_id, make_timestamp(b) ts, c * 1e0 lon, d * 1e0 lat"
     store(
         "trips",
         trips="SELECT unnest([1, 2]) AS trip_id",
-        positions=f"SELECT a trip_id, make_timestamp(b) ts, c * 1e0 lon, d * 1e0 lat FROM (VALUES {fixes}) t(a, b, c, d)",
+        positions=f"SELECT {columns} FROM (VALUES {fixes}) t(a, b, c, d)",
     )
     crossing = [[(178, 0), (179, 2), (180, 4)], [(-180, 4), (-179, 6), (-180, 7)], [(180, 7), (177, 10)]]
     expected = [shapely.MultiLineString(crossing), shapely.MultiLineString([[(5, 5), (5, 5)]])]

@@ -84,7 +84,8 @@ def test_groups_against_brute_force(store, place):
 def test_inspections_meet_the_mmsi_of_their_date(store, place):
     store(
         "psc",
-        inspections="SELECT 'i' inspection_id, DATE '2020-06-10' inspection_date, unnest(['9074729', '0']) imo",
+        inspections="SELECT 'i' inspection_id, DATE '2020-06-10' inspection_date, "
+        "unnest(['9074729', '0']) imo",
     )
     hulls = """(VALUES ('old', '9074729', NULL), ('new', 'IMO9074729', '2020-06-01'), ('none', '0', NULL),
         ('none', '9074729', '2021-01-01')) t(a, b, c)"""
@@ -92,7 +93,8 @@ def test_inspections_meet_the_mmsi_of_their_date(store, place):
         ('new', '2020-06-14 00:00', 4), ('none', '2020-06-10 00:00', 5)"""
     store(
         "ais",
-        vessels=f"SELECT a vessel_id, 'A' AS name, b imo, c::TIMESTAMP first_ts, NULL::TIMESTAMP last_ts FROM {hulls}",
+        vessels=f"SELECT a vessel_id, 'A' AS name, b imo, c::TIMESTAMP first_ts, NULL::TIMESTAMP last_ts "
+        f"FROM {hulls}",
         positions=f"SELECT a vessel_id, b::TIMESTAMP ts, c lon, c lat FROM (VALUES {fixes}) t(a, b, c)",
     )
     first, last = datetime(2020, 6, 7), datetime(2020, 6, 10, 13)
