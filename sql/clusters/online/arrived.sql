@@ -4,7 +4,7 @@ WITH ordered AS (
     SELECT
         *,
         CASE
-            WHEN $is_feed THEN max(epoch_s) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) -- noqa: PRS, CP02
+            WHEN $is_feed THEN max(epoch_s) OVER (ROWS UNBOUNDED PRECEDING) -- noqa: PRS, CP02
         END AS newest_s
     FROM raw_positions
 )

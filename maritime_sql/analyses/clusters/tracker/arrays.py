@@ -3,6 +3,7 @@
 `pyarrow.array` and `to_numpy` import pandas wherever it is installed, which takes longer than a small run.
 """
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -33,3 +34,11 @@ def repeated(text: str, count: int) -> pyarrow.Array:
 
 def rows_where(table: pyarrow.Table, wanted: NDArray[np.bool_]) -> pyarrow.Table:
     return table.take(to_arrow(np.flatnonzero(wanted)))
+
+
+def split_rows(table: pyarrow.Table, is_chosen: NDArray[np.bool_]) -> tuple[pyarrow.Table, pyarrow.Table]:
+    """The few chosen rows, and the rest. Slices spare a small run the import of `pyarrow.compute`."""
+    borders = [0, *np.flatnonzero(np.diff(is_chosen, prepend=False)).tolist(), len(table)]
+    slices = [table.slice(first, stop - first) for first, stop in pairwise(borders)]
+    chosen, rest = (pyarrow.concat_tables([table.slice(0, 0), *slices[turn::2]]) for turn in (1, 0))
+    return chosen.combine_chunks(), rest.combine_chunks()

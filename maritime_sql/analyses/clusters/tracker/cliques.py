@@ -14,6 +14,7 @@ from maritime_sql.analyses.clusters.tracker.terms import (
     Thresholds,
     TooManyError,
     ships_in,
+    toggle_links,
 )
 
 LARGE_FAMILY = 150
@@ -85,7 +86,7 @@ def clique_groups(ship_count: int, changes: Iterable[Change], thresholds: Thresh
     for step, lost, gained in changes:
         before: dict[_Family, list[int]] = {}
         for ship, others in lost:
-            own, others_bits = bit[ship], _toggle(linked, bit, ship, others)
+            own, others_bits = bit[ship], toggle_links(linked, bit, ship, others)
             staying = []
             for family in families_of[ship]:
                 if holding := [clique for clique in family.cliques if clique & own]:
@@ -107,15 +108,6 @@ def clique_groups(ship_count: int, changes: Iterable[Change], thresholds: Thresh
                 _check_crowd(families_of[ship], ship, step, thresholds.max_crowd)
 
 
-def _toggle(linked: list[int], bit: list[int], ship: int, others: list[int]) -> int:
-    own, others_bits = bit[ship], 0
-    for other in others:
-        linked[other] ^= own
-        others_bits |= bit[other]
-    linked[ship] ^= others_bits
-    return others_bits
-
-
 def _check_crowd(families: list[_Family], ship: int, step: int, max_crowd: int) -> None:
     if sum([len(family.cliques) for family in families]) > max_crowd:
         holding = sum(clique >> ship & 1 for family in families for clique in family.cliques)
@@ -127,7 +119,7 @@ def _new_families(
     step: int, gained: list[Star], linked: list[int], bit: list[int], thresholds: Thresholds
 ) -> list[tuple[int, _Family]]:
     """The cliques that hold a new link, in families that share no ship, each with all its ships."""
-    new_links = {ship: _toggle(linked, bit, ship, others) for ship, others in gained}
+    new_links = {ship: toggle_links(linked, bit, ship, others) for ship, others in gained}
     searched: dict[int, int] = {}
     families: list[tuple[int, _Family]] = []
     for ship, others in gained:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from maritime_sql.analyses.clusters.tracker.terms import Change, Group, Thresholds
+from maritime_sql.analyses.clusters.tracker.terms import Change, Group, Thresholds, ships_in, toggle_links
 
 
 class _Component:
@@ -11,7 +11,7 @@ class _Component:
     def __init__(self, ships: int) -> None:
         self.ships = ships
         self.groups: dict[int, int] = {}
-        """The first step of each live group within it."""
+        """The first step of each live group within it. A group is listed before those that hold it."""
 
 
 def connected_groups(ship_count: int, changes: Iterable[Change], thresholds: Thresholds) -> Iterator[Group]:
@@ -21,71 +21,79 @@ def connected_groups(ship_count: int, changes: Iterable[Change], thresholds: Thr
     linked = [0] * ship_count
     component_of = [_Component(own) for own in bit]
     for step, lost, gained in changes:
-        olds = set()
-        for ship, others in lost:
-            own = bit[ship]
-            for other in others:
-                linked[other] ^= own
-                linked[ship] ^= bit[other]
+        changed = []
         for ship, others in gained:
-            own, component = bit[ship], component_of[ship]
-            for other in others:
-                linked[other] ^= own
-                linked[ship] ^= bit[other]
-                if component_of[other] is not component:
-                    olds.add(component)
-                    olds.add(component_of[other])
-        for ship, others in lost:
-            links = linked[ship]
-            for other in others:
-                if not links & linked[other]:  # Else a third ship still joins the two.
-                    olds.add(component_of[ship])
-                    break
-        if not olds:
-            continue
-        news = [
-            new
-            for new in _flood(sum([old.ships for old in olds]), linked, bit, component_of)
-            if new.ships.bit_count() >= min_size
-        ]
-        for old in olds:
-            if not old.groups:
-                continue
-            heirs = [new for new in news if new.ships & old.ships]
-            if len(heirs) == 1 and heirs[0].ships & old.ships == old.ships:
-                heirs[0].groups.update(old.groups)
-                continue
-            # A group is listed before those that hold it, and began no later: the first start stands.
-            for group, start in old.groups.items():
-                goes_on = False
-                for heir in heirs:
-                    part = group & heir.ships
-                    if part == group:
-                        heir.groups[group] = start
-                        goes_on = True
-                        break
-                    if part.bit_count() >= min_size:
-                        heir.groups.setdefault(part, start)
-                if not goes_on and step - 1 - start >= min_steps:
-                    yield group, start, step - 1
-        for new in news:
-            new.groups.setdefault(new.ships, step)
+            others_bits = toggle_links(linked, bit, ship, others)
+            while strangers := others_bits & ~component_of[ship].ships:
+                changed.append(
+                    _merge(component_of[ship], component_of[strangers.bit_length() - 1], component_of)
+                )
+        lost_links = [(ship, toggle_links(linked, bit, ship, others)) for ship, others in lost]
+        # Each piece of a component that has come apart holds an end of a lost link.
+        loose_ends: dict[_Component, int] = {}
+        leavers = 0
+        for ship, others_bits in lost_links:
+            if not _is_bridged(ship, others_bits, linked):
+                component, leavers = component_of[ship], leavers | bit[ship]
+                loose_ends[component] = loose_ends.get(component, 0) | others_bits | bit[ship]
+        for component, ends in loose_ends.items():
+            if pieces := _split_off(component, ends, leavers, linked, component_of):
+                heirs = [piece for piece in (component, *pieces) if piece.ships.bit_count() >= min_size]
+                changed += heirs
+                groups, component.groups = component.groups, {}
+                for group, start in groups.items():
+                    for heir in heirs:
+                        part = group & heir.ships
+                        if part == group:
+                            heir.groups[group] = start
+                            break
+                        if part.bit_count() >= min_size:
+                            heir.groups.setdefault(part, start)  # The smallest source is the oldest.
+                    else:
+                        if step - 1 - start >= min_steps:
+                            yield group, start, step - 1
+        for component in changed:
+            if component.ships.bit_count() >= min_size:
+                component.groups.setdefault(component.ships, step)
 
 
-def _flood(ships: int, linked: list[int], bit: list[int], component_of: list[_Component]) -> list[_Component]:
-    """Split ships that have no link to any other into components, and note each ship's."""
-    components = []
-    while ships:
-        reached, visited = bit[ships.bit_length() - 1], 0
-        component = _Component(0)
-        while frontier := reached ^ visited:
-            visited = reached
-            while frontier:
-                ship = frontier.bit_length() - 1
-                frontier ^= bit[ship]
-                reached |= linked[ship]
-                component_of[ship] = component
-        component.ships = reached
-        components.append(component)
-        ships ^= reached
-    return components
+def _merge(one: _Component, other: _Component, component_of: list[_Component]) -> _Component:
+    small, large = (one, other) if one.ships.bit_count() < other.ships.bit_count() else (other, one)
+    for ship in ships_in(small.ships):
+        component_of[ship] = large
+    large.ships, small.ships = large.ships | small.ships, 0
+    large.groups.update(small.groups)
+    return large
+
+
+def _is_bridged(ship: int, others: int, linked: list[int]) -> bool:
+    """Whether a third ship still joins this one to each of the others."""
+    links = linked[ship]
+    while others:
+        other = others.bit_length() - 1
+        if not links & linked[other]:
+            return False
+        others ^= 1 << other
+    return True
+
+
+def _split_off(
+    component: _Component, ends: int, leavers: int, linked: list[int], component_of: list[_Component]
+) -> list[_Component]:
+    """Take pieces out of the component until the loose ends that are left are joined. Then so is all the rest."""
+    pieces = []
+    while True:
+        # A ship that has left is the quickest to flood, and spares flooding the harbour that it left.
+        leaving = leavers & ends
+        reached, visited = 1 << (leaving or ends).bit_length() - 1, 0
+        while reached & ends != ends and (frontier := reached ^ visited):
+            ship = frontier.bit_length() - 1
+            visited |= 1 << ship
+            reached |= linked[ship]
+        if reached & ends == ends:
+            return pieces
+        pieces.append(_Component(reached))
+        for ship in ships_in(reached):
+            component_of[ship] = pieces[-1]
+        component.ships ^= reached
+        ends &= ~reached

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow
 
-from maritime_sql.analyses.clusters.tracker.arrays import rows_where, to_numpy
+from maritime_sql.analyses.clusters.tracker.arrays import split_rows, to_numpy
 from maritime_sql.analyses.clusters.tracker.groups import as_table, no_groups
 from maritime_sql.analyses.clusters.tracker.terms import Group, Thresholds, ships_in
 
@@ -24,13 +24,11 @@ class ShardJoiner:
     def add(self, groups: pyarrow.Table, first_step: int, last_step: int) -> pyarrow.Table:
         """Take the next shard's groups, and return those that are now known to be whole."""
         if len(self.live):
-            from_start = to_numpy(groups["start_step"]) == first_step
-            later = rows_where(groups, from_start)
+            later, within = split_rows(groups, to_numpy(groups["start_step"]) == first_step)
             crossing = (self._crossing(kind, later) for kind in self._thresholds.kinds)
-            groups = pyarrow.concat_tables([rows_where(groups, ~from_start), *crossing])
-        to_end = to_numpy(groups["end_step"]) == last_step
-        self.live = rows_where(groups, to_end)
-        return rows_where(groups, ~to_end)
+            groups = pyarrow.concat_tables([within, *crossing])
+        self.live, whole = split_rows(groups, to_numpy(groups["end_step"]) == last_step)
+        return whole
 
     def _crossing(self, kind: str, later_groups: pyarrow.Table) -> pyarrow.Table:
         earlier, later = _listed(self.live, kind, "start_step"), _listed(later_groups, kind, "end_step")

@@ -1,5 +1,8 @@
 """The groups of one span of steps, as if nothing came before or after it."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 import pyarrow
@@ -14,6 +17,19 @@ from maritime_sql.analyses.clusters.tracker.terms import Thresholds, TooManyErro
 _GROUPS_AT_ONCE = 20_000
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """The tracker makes millions of small lists and no cycle, and the collector would take a fifth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def track_shard(links: pyarrow.Table, thresholds: Thresholds) -> pyarrow.Table:
     """Find the groups in `links(ship_a, ship_b, block_start, bits)`, where ship_a < ship_b are integers.
 

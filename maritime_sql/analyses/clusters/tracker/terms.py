@@ -43,3 +43,13 @@ def ships_in(ships: int) -> Iterator[int]:
         ship = ships.bit_length() - 1
         yield ship
         ships ^= 1 << ship
+
+
+def toggle_links(linked: list[int], bit: list[int], ship: int, others: list[int]) -> int:
+    """Add or remove a star's links in `linked`, each ship's set of partners. Return the others as a set."""
+    own, others_bits = bit[ship], 0
+    for other in others:
+        linked[other] ^= own
+        others_bits |= bit[other]
+    linked[ship] ^= others_bits
+    return others_bits
