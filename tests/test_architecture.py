@@ -50,7 +50,9 @@ def test_imports_go_down_and_no_analysis_imports_another():
     "folder", sorted({path.parent for path in (ROOT / "sql").rglob("*.sql")}), ids=lambda f: f.name
 )
 def test_each_step_says_what_a_row_is_and_is_used(folder):
-    words = {word for path in MODULES for word in re.findall(r"\w+", path.read_text())}
+    source = "".join(path.read_text() for path in MODULES)
+    words = set(re.findall(r"\w+", source))
+    words |= {start + word for start in re.findall(rf'f"{folder.name}/(\w+){{', source) for word in words}
     steps = sorted(folder.glob("*.sql"))
     assert [step.name for step in steps if not step.read_text().startswith("-- ")] == []
     if "macros" not in folder.parts:  # Those are loaded by the folder.

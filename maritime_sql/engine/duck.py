@@ -1,7 +1,6 @@
 """The runner on DuckDB."""
 
-import os
-import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from maritime_sql.engine.runner import Runner, Values
+from maritime_sql.engine.scratch import ScratchFolder
 from maritime_sql.engine.steps import Step, identifier, literal
 from maritime_sql.errors import BudgetError, OptionError, StepError, StorageError
 from maritime_sql.options.run import RunOptions
@@ -24,7 +24,10 @@ class DuckRunner(Runner):
     """Steps are temporary objects of a connection that nothing else uses, so no caller's table is touched."""
 
     def __init__(self, options: RunOptions) -> None:
-        self.connection = _connect(options)
+        self.scratch = ScratchFolder(options.temp_dir)
+        self.connection = _connect(options, self.scratch.path / "spill")
+        # A relation keeps its connection alive after the runner is gone, and may still need the folder.
+        weakref.finalize(self.connection, lambda scratch: scratch.remove(), self.scratch)
         self._kinds: dict[str, str] = {}
         super().__init__(options, self.connection.query_progress)
         self.execute("SET TimeZone = 'UTC'")
@@ -47,6 +50,7 @@ class DuckRunner(Runner):
 
     def close(self) -> None:
         self.connection.close()
+        self.scratch.remove()
 
     @contextmanager
     def small_tables_in_parallel(self) -> Iterator[None]:
@@ -126,7 +130,7 @@ class DuckRunner(Runner):
         return StepError(step.name, step.sql, cause)
 
 
-def _connect(options: RunOptions) -> duckdb.DuckDBPyConnection:
+def _connect(options: RunOptions, spill_folder: Path) -> duckdb.DuckDBPyConnection:
     if options.connection is not None:
         if options.threads or options.memory_limit or options.temp_dir:
             raise OptionError(
@@ -136,12 +140,8 @@ def _connect(options: RunOptions) -> duckdb.DuckDBPyConnection:
             return options.connection.cursor()
         except (AttributeError, duckdb.Error) as error:
             raise OptionError("connection must be an open DuckDB connection. For a file, use db.") from error
-    spill_parent = Path(options.temp_dir or tempfile.gettempdir())
-    if not spill_parent.is_dir():
-        raise StorageError(f"--temp-dir: there is no folder {spill_parent}.")
     settings: dict[str, Any] = {
-        # DuckDB makes this folder at the first spill, and removes it on closing.
-        "temp_directory": str(spill_parent / f"maritime-sql-spill-{os.getpid()}-{os.urandom(4).hex()}"),
+        "temp_directory": str(spill_folder),
         "autoinstall_known_extensions": False,
         "threads": options.threads,
         "memory_limit": options.memory_limit,

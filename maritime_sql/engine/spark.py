@@ -5,7 +5,6 @@ DuckDB, on the driver, still reads the input and writes the results, so each for
 in either direction as Parquet files in a folder that the executors can reach.
 """
 
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -31,7 +30,6 @@ class SparkRunner(DuckRunner):
     def __init__(self, options: RunOptions, session: SparkSession) -> None:
         super().__init__(options)
         self._spark = SparkTables(session, self._sent)
-        self._exchange = tempfile.TemporaryDirectory(prefix="maritime-sql-spark-", dir=options.temp_dir)
         self._local_views: dict[str, tuple[Step, Values]] = {}
         self._crossings = 0
         self._received: set[str] = set()
@@ -73,10 +71,6 @@ class SparkRunner(DuckRunner):
     def interrupt(self) -> None:
         super().interrupt()
         self._spark.session.interruptAll()
-
-    def close(self) -> None:
-        super().close()
-        self._exchange.cleanup()
 
     def count(self, name: str) -> int:
         rows = self._spark.rows_in(name)
@@ -158,7 +152,7 @@ class SparkRunner(DuckRunner):
 
     def _new_place(self) -> Path:
         self._crossings += 1
-        return Path(self._exchange.name).absolute() / str(self._crossings)
+        return self.scratch.path / f"exchange-{self._crossings}"
 
     def _sent(self, name: str) -> tuple[DataFrame, int]:
         if name not in self._copies:
