@@ -29,8 +29,9 @@ ROWS = 10_000_000
 _COLUMNS = {
     "narrow": "mmsi, ts, lon, lat",
     "marinecadastre": """
-        mmsi AS MMSI, strftime(ts, '%Y-%m-%dT%H:%M:%S') AS BaseDateTime, lat AS LAT, lon AS LON,
-        hash(ts, mmsi) % 200 / 10 AS SOG, hash(ts, lon) % 3601 / 10 AS COG, hash(ts, lat) % 360 / 1 AS Heading,
+        mmsi AS MMSI, ts AS BaseDateTime, lat AS LAT, lon AS LON,
+        hash(ts, mmsi) % 200 / 10 AS SOG, hash(ts, lon) % 3601 / 10 AS COG,
+        hash(ts, lat) % 360 / 1 AS Heading,
         'SYNTHETIC ' || mmsi % 9973 AS VesselName, 'IMO' || 1000000 + mmsi % 99991 AS IMO,
         'WD' || mmsi % 9973 AS CallSign, 30 + mmsi % 60 AS VesselType, hash(ts) % 16 AS Status,
         20 + mmsi % 300 AS Length, 5 + mmsi % 40 AS Width, mmsi % 120 / 10 AS Draft, 30 + mmsi % 60 AS Cargo,
@@ -45,7 +46,9 @@ def _table(layout: str, ending: str) -> Path:
         later = f"SELECT * REPLACE (ts + INTERVAL 28 DAY AS ts) FROM {week}"
         rows = f"SELECT {_COLUMNS[layout]} FROM (FROM {week} UNION ALL {later} LIMIT {ROWS})"
         duckdb.execute("SET enable_progress_bar = false")
-        duckdb.execute(f"COPY ({rows}) TO '{path}' (FORMAT {ending}, USE_TMP_FILE true)")
+        is_iso = (layout, ending) == ("marinecadastre", "csv")
+        times = ", TIMESTAMPFORMAT '%Y-%m-%dT%H:%M:%S'" if is_iso else ""
+        duckdb.execute(f"COPY ({rows}) TO '{path}' (FORMAT {ending}, USE_TMP_FILE true{times})")
     return path
 
 
@@ -110,6 +113,7 @@ def nmea(rounds: int = 3) -> None:
 JOBS: dict[str, Callable[[], None]] = {
     "load-csv": partial(table, "marinecadastre", "csv"),
     "load-narrow-csv": partial(table, "narrow", "csv"),
-    "load-parquet": partial(table, "narrow", "parquet"),
+    "load-parquet": partial(table, "marinecadastre", "parquet"),
+    "load-narrow-parquet": partial(table, "narrow", "parquet"),
     "load-nmea": nmea,
 }

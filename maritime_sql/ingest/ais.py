@@ -19,7 +19,7 @@ from maritime_sql.options.ais import AisOptions
 _HARMLESS = ("no position", "another kind of message")
 _LEAST_FAULTS_OF_A_FILE = 10
 _MENDS = {
-    "no readable time": "Say how times are written with --time-format, or pick their column with --column ts=NAME.",
+    "no readable time": "Describe the times with --time-format, or pick their column with --column ts=NAME.",
     "no time": "An NMEA message needs the receiver's time: in a tag block, after it, or on a $PGHP line.",
     "no ship id": "Pick the column of ids with --column vessel_id=NAME.",
     "position out of range": "Positions must be degrees, with longitude from -180 to 180.",
@@ -70,14 +70,13 @@ def read_ais(runner: DuckRunner, source: object, options: AisOptions) -> AisInpu
         _check_each_file(runner, options, parts)
 
     vessel_id = ais_fields.vessel_id("ship", is_mmsi=parts[0].layout.is_mmsi) if is_numbered else "ship"
-    ships = f"SELECT ship, {vessel_id} AS vessel_id FROM (SELECT DISTINCT ship FROM ais_positions) AS distinct_ships"
+    ships = f"SELECT ship, {vessel_id} AS vessel_id FROM (SELECT DISTINCT ship FROM ais_positions) AS heard"
     runner.view(Step("ingest/raw_ships", ships))
     fields = {field for part in parts for field in part.fields}
     has_sog, has_details = "sog" in fields, bool(fields.intersection(DETAILS))
     if is_stored:
         runner.table(Step("ingest/ais_identities", f"SELECT * FROM {runner.stored['ais.vessels']}"))
-        has_sog = bool(runner.rows("ingest/any_speed"))
-        has_details = bool(runner.rows("ingest/any_details"))
+        has_sog, has_details = runner.row("ingest/stored_fields")
     elif has_details:
         view_identities(runner, options, vessel_id)
     runner.view("ingest/raw_vessels" if has_details else "ingest/nameless_vessels", "raw_vessels")
@@ -95,7 +94,7 @@ def _stored(runner: DuckRunner, options: AisOptions) -> AisPart:
     origin = (literal("ais.positions"), "row_number() OVER ()")
     part = Part("ais.positions", table, runner.columns(table), origin=origin, is_lasting=True)
     # Options for reading files were applied at the load.
-    start, end = (time and str(time) for time in options.period())
+    start, end = (str(time) if time else None for time in options.period())
     return ais_part(
         runner, part, AisOptions(bbox=options.bbox, start=start, end=end, max_rejects=1), "ais_part", None
     )
@@ -153,7 +152,7 @@ def _check_each_file(runner: DuckRunner, options: AisOptions, parts: list[AisPar
 
 
 def view_identities(runner: DuckRunner, options: AisOptions, vessel_id: str) -> None:
-    """After `read_ais`, make `ais_sightings`, what ships said of themselves, and `ais_identities`, one row a hull."""
+    """After `read_ais`, make `ais_sightings`, what ships said of themselves, and `ais_identities`."""
     # Details are tidied after grouping, once for each spelling and not for each row.
     details = ", ".join(f"{sql} AS {field}" for field, sql in ais_fields.tidy_details().items())
     rows = f"SELECT * FROM ais_rows WHERE ship IS NOT NULL AND {window(options, or_unknown=True)}"

@@ -83,9 +83,14 @@ def ship_number(sql: str, kind: str, *, is_mmsi: bool) -> str:
         return f"CASE WHEN {sql} = floor({sql}) THEN try_cast({sql} AS BIGINT) END"
     sql = sql if kind == "VARCHAR" else f"CAST({sql} AS VARCHAR)"
     number, tidy = f"try_cast({sql} AS BIGINT)", values.id_text(sql, "VARCHAR")
+    if is_mmsi:
+        # A spreadsheet may show an MMSI as 219,000,001.
+        grouped = literal(r"^(\d{1,3})\D(\d{3})\D(\d{3})$")
+        tidy = rf"regexp_replace({tidy}, {grouped}, '\1\2\3')"
+    is_usual = f"strlen({sql}) = 9 AND NOT contains({sql}, '.') AND {sql} >= '1'"
     digits = r"\d{1,18}|\d\.\d{8}[eE]\+?0?8" if is_mmsi else r"0|[1-9]\d{0,17}"
     return (
-        f"coalesce(CASE WHEN strlen({sql}) = 9 AND NOT contains({sql}, '.') AND {sql} >= '1' THEN {number} END, "
+        f"coalesce(CASE WHEN {is_usual} THEN {number} END, "
         f"CASE WHEN CAST({number} AS VARCHAR) = {sql} THEN {number} "
         f"WHEN regexp_full_match({tidy}, '{digits}') THEN try_cast({tidy} AS BIGINT) END)"
     )
@@ -114,7 +119,7 @@ def tidy_details() -> dict[str, str]:
     """SQL for each detail in one spelling, from the column of its name."""
 
     def known(column: str) -> str:
-        bare = f"trim(rtrim(trim({column}), '@'))"
+        bare = f"trim(rtrim(trim(replace({column}, chr(160), ' ')), '@'))"
         return f"CASE WHEN NOT {values.is_one_of(bare, _UNKNOWN)} THEN {bare} END"
 
     code = "try_cast(replace(ship_type, ',', '.') AS DOUBLE)"
@@ -126,7 +131,7 @@ def tidy_details() -> dict[str, str]:
         "name": known("name"),
         "imo": r"nullif(regexp_extract(upper(imo), '^\s*(?:IMO)?\s*0*([1-9]\d{5,})(?:[.,]0+)?\s*$', 1), '')",
         "call_sign": known("call_sign"),
-        "ship_type": f"CASE {names} WHEN {code} BETWEEN 1 AND 9999 THEN 'Other' ELSE {known('ship_type')} END",
+        "ship_type": f"CASE {names} WHEN {code} >= 1 THEN 'Other' ELSE {known('ship_type')} END",
     }
 
 
@@ -149,9 +154,8 @@ def _degrees(sql: str, kind: str) -> str:
     if kind != "VARCHAR":
         return values.any_number(sql, kind)
     amount = r"(\d+(?:\.\d+)?)"
-    pattern = literal(
-        rf"""^\s*(-?){amount}(?:[° ]\s*(?:{amount}['\x{{2032}} ]?\s*(?:{amount}["\x{{2033}}]?)?)?)?\s*([NSEW]?)\s*$"""
-    )
+    minutes = rf"""(?:{amount}['\x{{2032}} ]?\s*(?:{amount}["\x{{2033}}]?)?)?"""
+    pattern = literal(rf"^\s*(-?){amount}(?:[° ]\s*{minutes})?\s*([NSEW]?)\s*$")
     found = f"regexp_extract(replace({sql}, ',', '.'), {pattern}, ['minus', 'd', 'm', 's', 'side'])"
     size = "try_cast(_p.d AS DOUBLE) + CAST('0' || _p.m AS DOUBLE) / 60 + CAST('0' || _p.s AS DOUBLE) / 3600"
     sign = "CASE WHEN _p.minus = '-' OR _p.side IN ('S', 'W') THEN -1 ELSE 1 END"

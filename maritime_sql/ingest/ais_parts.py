@@ -137,11 +137,13 @@ def _parsed(part: Part, layout: Layout, fields: dict[str, str]) -> Step:
     text = ais_fields.ship_text(*id_typed, is_mmsi=layout.is_mmsi)
     places = [layout.columns[field] for field in ("lon", "lat", "geometry") if field in layout.columns]
     written = [f"{values.text(identifier(each), part.columns[each])} IS NOT NULL" for each in places]
+    is_written = " OR ".join(written) or "FALSE"
+    is_rejected = f"_ais_is_unplaced OR (_ais_ship_no IS NULL AND {text} IS NULL)"
     faults = f"""CASE
             WHEN {part.is_filler()} THEN '{_FILLER}'
             WHEN {part.bad_line or "NULL"} IS NOT NULL THEN {literal(WRONG_WIDTH)}
             WHEN {part.fault or "NULL"} IS NOT NULL THEN {part.fault or "NULL"}
-            WHEN _ais_lon + _ais_lat IS NULL AND ({" OR ".join(written) or "FALSE"}) THEN 'unreadable position'
+            WHEN _ais_lon + _ais_lat IS NULL AND ({is_written}) THEN 'unreadable position'
         END"""
     kept = ", ".join(f"_ais_{field} AS {field}" for field in typed if field in fields or field not in NULLS)
     return Step(
@@ -150,7 +152,7 @@ def _parsed(part: Part, layout: Layout, fields: dict[str, str]) -> Step:
     {kept},
     CASE WHEN _ais_ship_no IS NULL THEN {text} END AS ship_text,
     CASE WHEN _ais_is_unplaced THEN {faults} END AS fault,
-    CASE WHEN _ais_is_unplaced OR (_ais_ship_no IS NULL AND {text} IS NULL) THEN {part.row_text()} END AS row_text
+    CASE WHEN {is_rejected} THEN {part.row_text()} END AS row_text
 FROM (
     SELECT *, ({is_placed("_ais_")}) IS NOT TRUE AS _ais_is_unplaced
     FROM (SELECT *, {inner} FROM {part.scan})
@@ -167,7 +169,8 @@ def _sampled(runner: DuckRunner, part: AisPart, label: str, options: AisOptions)
     if looks_swapped and options.max_rejects < 1 and "lon" in part.layout.columns:
         lon, lat = part.layout.columns["lon"], part.layout.columns["lat"]
         raise InputError(
-            f"Longitude and latitude look swapped in {label}: as they stand, its positions lie past a pole or on "
-            f"the Antarctic ice. Use --column 'lon={lat}' --column 'lat={lon}', or --max-rejects 1 to go on."
+            f"Longitude and latitude look swapped in {label}: as they stand, its positions lie past "
+            f"a pole or on the Antarctic ice. Use --column 'lon={lat}' --column 'lat={lon}', "
+            "or --max-rejects 1 to go on."
         )
     return part._replace(are_ids_mmsi=part.layout.is_mmsi or bool(are_nine_digits))

@@ -37,7 +37,8 @@ def _from_rows(runner: DuckRunner, table: RawTable) -> int:
         Step("ingest/unparsed", f"SELECT file, row_number FROM {table.unparsed} LIMIT 1")
     ):
         raise InputError(
-            f"Line {line:,} of {file} has not as many cells as the first. If each line is one basket, use --baskets."
+            f"Line {line:,} of {file} has not as many cells as the first. "
+            "If each line is one basket, use --baskets."
         )
     is_typed = table.columns[transaction] != "VARCHAR"
     basket = identifier(transaction) if is_typed else table.id(transaction)

@@ -103,7 +103,7 @@ def _mend(file: File, dialect: Dialect, stream: IO[bytes], copy: IO[bytes]) -> i
 def _row(record: Record, dialect: Dialect) -> list[str]:
     cells, width = record.cells, len(dialect.names)
     if fits(cells, width) or (dialect.is_trimmed and len(cells) < width):
-        return (cells[:width] + [""] * width)[:width] + [""]
+        return cells[:width] + [""] * (1 + max(0, width - len(cells)))
     is_blank = not "".join(cells).strip(" \t\x1a") or record.text.startswith("#")
     return [""] * width + ["" if is_blank else record.text]
 

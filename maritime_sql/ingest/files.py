@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 from maritime_sql.engine.runner import Runner
 from maritime_sql.errors import InputError, MaritimeError, StorageError
@@ -170,12 +170,9 @@ def _unpacked(file: File, scratch: Scratch, depth: int) -> Iterator[File]:
 def _opened(path: Path, packing: str) -> IO[bytes]:
     from importlib import import_module
 
-    stream: IO[bytes]
     if packing == "zstd":
-        stream = import_module("pyarrow").input_stream(str(path), compression="zstd")
-    else:
-        stream = import_module(packing).open(path)
-    return stream
+        return cast(IO[bytes], import_module("pyarrow").input_stream(str(path), compression="zstd"))
+    return cast(IO[bytes], import_module(packing).open(path))
 
 
 @contextmanager

@@ -60,7 +60,8 @@ def account(
         reason = next(iter(faults))
         file, row_number, row_text = runner.row("ingest/first_reject", reason=reason)
         raise InputError(
-            f"Too many rows are rejects. {tally.sentence()} The first with {reason} is row {row_number:,} of {file}: "
+            f"Too many rows are rejects. {tally.sentence()} "
+            f"The first with {reason} is row {row_number:,} of {file}: "
             f"{(row_text or '')[:_SHOWN_CHARACTERS]!r}. {(mends or {}).get(reason, 'Check --column.')} "
             "To go on with the rest, use --max-rejects 1."
         )

@@ -1,5 +1,6 @@
 """Decodes a stretch of an NMEA log to tab-separated rows on standard output. `nmea.py` starts one a core."""
 
+import os
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -77,5 +78,5 @@ def rows(
 
 
 if __name__ == "__main__":
-    with open(sys.stdout.fileno(), "w", 1 << 20, "ascii", newline="\n") as out:
+    with os.fdopen(sys.stdout.fileno(), "w", 1 << 20, "ascii", newline="\n") as out:
         out.writelines(rows(Path(sys.argv[1]), *map(int, sys.argv[2:])))

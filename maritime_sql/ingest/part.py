@@ -83,6 +83,7 @@ def copy_rows(runner: DuckRunner, part: Part, step: Step, name: str) -> int:
         rows = runner.table(step, name)
     if part.rows not in (None, rows):
         raise InputError(
-            f"{part.label} has {part.rows:,} lines of data, but {rows:,} could be told apart. Check its quotes."
+            f"{part.label} has {part.rows:,} lines of data, but {rows:,} could be told apart. "
+            "Check its quotes."
         )
     return rows

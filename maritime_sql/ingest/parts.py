@@ -92,7 +92,8 @@ class Reader:
         columns = dict.fromkeys(dialect.names, "VARCHAR")
         kinds = ", ".join(f"{literal(name)}: 'VARCHAR'" for name in [*columns, *[BAD_LINE] * is_mended])
         scan = (
-            f"read_csv({literal(sql_path(path))}, columns = {{{kinds}}}, delim = {literal(dialect.delimiter)}, "
+            f"read_csv({literal(sql_path(path))}, columns = {{{kinds}}}, "
+            f"delim = {literal(dialect.delimiter)}, "
             f"header = {literal(dialect.has_header and not is_mended)}, quote = '\"', escape = '\"', "
             "auto_detect = false, strict_mode = false, hive_partitioning = false, compression = 'none')"
         )
@@ -167,7 +168,8 @@ class Reader:
             table = convert() if convert else pyarrow.table(rows)
         except (TypeError, ValueError, pyarrow.ArrowException) as error:
             raise InputError(
-                f"Cannot read {label} ({error}). Give paths, an Arrow table, a data frame or a DuckDB relation."
+                f"Cannot read {label} ({error}). "
+                "Give paths, an Arrow table, a data frame or a DuckDB relation."
             ) from error
         name = f"given_rows_{len(self.runner.inputs)}"
         self.runner.register(name, table)

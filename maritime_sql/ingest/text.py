@@ -82,5 +82,6 @@ def check_is_text(file: File, block: bytes) -> None:
 
 def _undecodable(file: File, encoding: str) -> InputError:
     return InputError(
-        f"{file.label} is not {encoding} text. Name its encoding, such as --encoding cp1252 or --encoding utf-16."
+        f"{file.label} is not {encoding} text. "
+        "Name its encoding, such as --encoding cp1252 or --encoding utf-16."
     )

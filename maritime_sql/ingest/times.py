@@ -133,7 +133,7 @@ def _usual(sql: str, example: str, zone: str, day_order: DayOrder | None) -> str
 
 
 def _counted(sql: str, kind: str, zone: str, *, is_small_allowed: bool) -> str:
-    """Seconds to nanoseconds since 1970, told apart by size, or digits such as 20240131 and 20240131235959."""
+    """Seconds to nanoseconds since 1970, told apart by size, or digits such as 20240131235959."""
     number = values.any_number(sql, kind)
     digits = f"CAST(try_cast({number} AS BIGINT) AS VARCHAR)"
 
@@ -180,8 +180,12 @@ def _spelt(sql: str, zone: str, day_order: DayOrder | None) -> str:
     )
     clock = _let("bare", bare, clock)
     sign, hours, minutes = (f"regexp_extract(written, {literal(_ZONE)}, {group})" for group in (2, 3, 4))
-    offset = f"to_minutes(CAST({sign} || '1' AS INT) * (60 * CAST('0' || {hours} AS INT) + CAST('0' || {minutes} AS INT)))"
-    utc = f"CASE WHEN regexp_matches(written, {literal(_ZONE)}) THEN clock - {offset} ELSE {_from_local('clock', zone)} END"
+    offset_min = f"60 * CAST('0' || {hours} AS INT) + CAST('0' || {minutes} AS INT)"
+    utc = (
+        f"CASE WHEN regexp_matches(written, {literal(_ZONE)}) "
+        f"THEN clock - to_minutes(CAST({sign} || '1' AS INT) * ({offset_min})) "
+        f"ELSE {_from_local('clock', zone)} END"
+    )
     return _plausible(_let("written", tidy, _let("clock", clock, utc)))
 
 

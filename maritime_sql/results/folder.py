@@ -55,6 +55,7 @@ def _write(runner: DuckRunner, name: str, earlier: Path | None, path: Path, run_
         stored = f"read_parquet({literal(glob.escape(str(earlier.absolute())))}, hive_partitioning = false)"
         rows = f"SELECT * FROM {stored} UNION ALL BY NAME {rows}"
     # DuckDB marks a column as required where it can prove that none is NULL, so schemas would vary by run.
-    rows += f" UNION ALL BY NAME SELECT NULL AS {identifier(next(iter(runner.columns(name))))} WHERE random() < 0"
+    first_column = identifier(next(iter(runner.columns(name))))
+    rows += f" UNION ALL BY NAME SELECT NULL AS {first_column} WHERE random() < 0"
     metadata = f"{{run_id: {literal(run_id)}, format_version: '{FORMAT_VERSION}'}}"
     runner.execute(f"COPY ({rows}) TO {literal(path.absolute())} (FORMAT parquet, KV_METADATA {metadata})")

@@ -35,8 +35,8 @@ hulls AS (
 named AS (
     SELECT
         *,
-        row_number() OVER (PARTITION BY vessel_id ORDER BY first_ts ASC NULLS LAST, hull ASC) = 1 AS is_first,
-        row_number() OVER (PARTITION BY vessel_id ORDER BY last_ts DESC NULLS LAST, hull DESC) = 1 AS is_latest
+        row_number() OVER (PARTITION BY vessel_id ORDER BY first_ts ASC, hull ASC) = 1 AS is_first,
+        row_number() OVER (PARTITION BY vessel_id ORDER BY last_ts DESC, hull DESC) = 1 AS is_latest
     FROM hulls
     WHERE hull IS NOT NULL
 ),

@@ -5,7 +5,8 @@ SELECT
     imo,
     call_sign,
     ship_type,
-    min(CASE WHEN ts BETWEEN TIMESTAMP '0001-01-01' AND TIMESTAMP '9999-12-31' THEN ts END) AS first_ts,
-    max(CASE WHEN ts BETWEEN TIMESTAMP '0001-01-01' AND TIMESTAMP '9999-12-31' THEN ts END) AS last_ts
+    min(ts) AS first_ts,
+    max(ts) AS last_ts
 FROM named_rows
+WHERE ts IS NULL OR ts BETWEEN TIMESTAMP '0001-01-01' AND TIMESTAMP '9999-12-31'
 GROUP BY ship, name, imo, call_sign, ship_type

@@ -2,6 +2,6 @@
 SELECT line
 FROM read_csv(
     $path,
-    columns = { 'line': 'VARCHAR' }, delim = chr(1), quote = '', escape = '', header = FALSE, auto_detect = FALSE,
-    strict_mode = FALSE, hive_partitioning = FALSE, compression = 'none'
+    columns = { 'line': 'VARCHAR' }, delim = chr(1), quote = '', escape = '', header = FALSE,
+    auto_detect = FALSE, strict_mode = FALSE, hive_partitioning = FALSE, compression = 'none'
 )

@@ -23,18 +23,24 @@ FEATURE = {
 }
 LAYOUTS = {
     "MarineCadastre layout": "MMSI,BaseDateTime,LAT,LON,SOG\n219000001,2024-02-01T12:00:00,55.25,10.5,12.3",
-    "Danish": "# Timestamp;Type of mobile;MMSI;Latitude;Longitude;SOG\n01/02/2024 12:00:00;Class A;219000001;55,25;10,5;12,3",
+    "Danish": "# Timestamp;Type of mobile;MMSI;Latitude;Longitude;SOG\n"
+    "01/02/2024 12:00:00;Class A;219000001;55,25;10,5;12,3",
     "Kystverket": "mmsi;date_time_utc;lon;lat;sog\n219000001;2024-02-01 12:00:00;10.5;55.25;12.3",
-    "BarentsWatch": '[{"mmsi":219000001,"msgtime":"2024-02-01T12:00:00+00:00","longitude":10.5,"latitude":55.25,'
+    "BarentsWatch": '[{"mmsi":219000001,"msgtime":"2024-02-01T12:00:00+00:00",'
+    '"longitude":10.5,"latitude":55.25,'
     '"speedOverGround":12.3,"shipType":30}]',
     "Brest": "sourcemmsi,speedoverground,lon,lat,t\n219000001,12.3,10.5,55.25,1706788800",
     "Piraeus": "t,vessel_id,lon,lat,heading,speed,course\n1706788800000,219000001,10.5,55.25,,12.3,",
-    "Spire": "mmsi,msg_type,timestamp,speed,longitude,latitude\n219000001,1,2024-02-01 12:00:00 UTC,12.3,10.5,55.25",
+    "Spire": "mmsi,msg_type,timestamp,speed,longitude,latitude\n"
+    "219000001,1,2024-02-01 12:00:00 UTC,12.3,10.5,55.25",
     "exactEarth": "MMSI,Message_ID,Time,SOG,Longitude,Latitude\n219000001,1,20240201_120000,12.3,10.5,55.25",
-    "MarineTraffic": "MMSI,STATUS,SPEED,LON,LAT,COURSE,TIMESTAMP\n219000001,0,123,10.5,55.25,1,2024-02-01T12:00:00",
-    "Global Fishing Watch": "mmsi,timestamp,distance_from_shore,speed,lat,lon\n219000001.0,1706788800.0,0,12.3,55.25,10.5",
+    "MarineTraffic": "MMSI,STATUS,SPEED,LON,LAT,COURSE,TIMESTAMP\n"
+    "219000001,0,123,10.5,55.25,1,2024-02-01T12:00:00",
+    "Global Fishing Watch": "mmsi,timestamp,distance_from_shore,speed,lat,lon\n"
+    "219000001.0,1706788800.0,0,12.3,55.25,10.5",
     "time as ts": json.dumps({"type": "FeatureCollection", "features": [FEATURE]}),
-    "Time as ts": "MMSI,Date,Time,Long,Lat,SPEED (KNOTSx10)\n219000001,2024-02-01,12:00:00,10°30'E,55.25 N,123",
+    "Time as ts": "MMSI,Date,Time,Long,Lat,SPEED (KNOTSx10)\n"
+    "219000001,2024-02-01,12:00:00,10°30'E,55.25 N,123",
     "wkt as geometry": "mmsi,ts,wkt,sog\n219000001,2024-02-01 12:00,POINT (10.5 55.25),12.3",
 }
 
@@ -101,7 +107,10 @@ def test_every_row_is_kept_or_rejected_with_its_reason(write):
 
 
 def test_not_available_values_keep_the_fix(write, positions):
-    rows = "mmsi,BaseDateTime,lon,lat,sog,cog,heading\n1,2024-02-01,10,55,102.3,360,511\n2,2024-02-01,10,55,102.2,-60.6,0"
+    rows = (
+        "mmsi,BaseDateTime,lon,lat,sog,cog,heading\n"
+        "1,2024-02-01,10,55,102.3,360,511\n2,2024-02-01,10,55,102.2,-60.6,0"
+    )
     assert positions(write(rows), "vessel_id, sog, cog, heading") == [
         ("000000001", None, None, None),
         ("000000002", 102.2, 349.0, 0),
@@ -124,6 +133,11 @@ def test_nan_that_parquet_statistics_leave_out(tmp_path):
     for bbox, kept in (("0,50,20,60", 2), ("10.5,50,20,60", 1)):
         with maritime_sql.load_ais(tmp_path / "a.parquet", bbox=bbox) as result:
             assert len(result.positions.fetchall()) == kept
+
+
+def test_an_mmsi_with_thousands_marks(write, positions):
+    rows = HEADER + "".join(f'"219{mark}000{mark}001",2024-02-01,10,55\n' for mark in ",. \u00a0")
+    assert positions(write(rows), "vessel_id") == [("219000001",)] * 4
 
 
 def test_other_ids_are_kept_as_they_are(write, positions):
