@@ -61,8 +61,9 @@ def _asset(name: str) -> str:
 
 
 def _table_data(table: Table) -> dict[str, object]:
-    rows = [[row[column.key] for column in table.columns] for row in table.rows]
-    return {"columns": [{"heading": each.heading, "kind": each.kind} for each in table.columns], "rows": rows}
+    columns = [each for each in table.columns if any(row[each.key] is not None for row in table.rows)]
+    rows = [[row[column.key] for column in columns] for row in table.rows]
+    return {"columns": [{"heading": each.heading, "kind": each.kind} for each in columns], "rows": rows}
 
 
 def _finding(section: Section) -> str:
@@ -102,13 +103,15 @@ def _table(table: Table) -> str:
 
 
 def _run(run: Run) -> str:
-    changed = " ".join(f"{flag} {value}".strip() for flag, value in changed_settings(run).items())
+    unusual = changed_settings(run)
+    changed = " ".join(f"{flag} {value}".strip() for flag, value in unusual.items())
+    files = [name for name in run.files if name not in unusual.values()]
     values = "".join(
         f"<div><dt>{escape(flag)}</dt><dd>{escape(value)}</dd></div>" for flag, value in settings(run).items()
     )
     return (
         f"<details><summary><b>{escape(run.command)}</b> "
-        f"<code>{escape(listed(run.files))} {escape(changed)}</code></summary>"
+        f"<code>{escape(listed(files))} {escape(changed)}</code></summary>"
         f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in run.summary)}</ul><dl>{values}</dl>"
         f'<p class="caption">Finished {moment(run.finished)}, maritime-sql {escape(run.version)}.</p>'
         "</details>"

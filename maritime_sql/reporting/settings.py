@@ -14,7 +14,7 @@ _HOUSEKEEPING = {each.name for each in fields(EngineOptions)}
 
 
 def settings(run: Run) -> dict[str, str]:
-    return {flag_of(name): _text(value) for name, value in _shaping(run).items()}
+    return {flag_of(name): _text(value, run) for name, value in _shaping(run).items()}
 
 
 def changed_settings(run: Run) -> dict[str, str]:
@@ -24,7 +24,7 @@ def changed_settings(run: Run) -> dict[str, str]:
     for name, value in _shaping(run).items():
         if name in defaults and value != defaults[name]:
             flag = flag_of(f"no_{name}" if value is False else name)
-            changed[flag] = "" if isinstance(value, bool) else _text(value)
+            changed[flag] = "" if isinstance(value, bool) else _text(value, run)
     return changed
 
 
@@ -48,14 +48,14 @@ def _defaults(command: str) -> dict[str, object]:
     return {}
 
 
-def _text(value: object) -> str:
+def _text(value: object, run: Run) -> str:
     match value:
         case bool():
             return "yes" if value else "no"
         case float():
             return f"{value:.6g}"
         case list():
-            return ", ".join(map(_text, value))
-        case str() if PurePath(value).is_absolute():
+            return ", ".join(_text(each, run) for each in value)
+        case str() if PurePath(value).is_absolute() or PurePath(value).name in run.files:
             return PurePath(value).name
     return str(value)

@@ -104,7 +104,9 @@ def test_a_reader_can_save_a_figure(fiji, visit, button, start):
     with page.expect_download() as download:
         page.click(f"#density button:text('{button}')")
     assert download.value.suggested_filename == f"density.{button.lower()}"
-    assert download.value.path().read_bytes().startswith(start)
+    content = download.value.path().read_bytes()
+    assert content.startswith(start)
+    assert button == "PNG" or b"Traffic density" in content
 
 
 def test_empty_results_say_what_would_give_some(tmp_path, visit):

@@ -5,25 +5,29 @@ const NARROW_PX = 420;
 function buildFigure(card, views) {
   const [controls, drawing, note] = [".controls", ".drawing", ".view-note"].map((name) => card.querySelector(name));
   const menu = element("select", { ariaLabel: "What to show" }, ...views.map(([, label]) => new Option(label)));
+  const isMap = views[0][0].usermeta?.isMap;
   let drawn = null;
   let width = 0;
   let turn = Promise.resolve();
 
-  async function drawNow() {
-    const [original, , text] = views[menu.selectedIndex];
-    width = drawing.clientWidth;
+  function embed(holder, extras) {
     // Vega marks the rows that it is given.
-    const spec = { ...structuredClone(original), width };
-    if (spec.usermeta?.isMap) spec.signals.find(({ name }) => name === "tiles").value = data.tiles;
+    const spec = { ...structuredClone(views[menu.selectedIndex][0]), width, ...extras };
+    if (isMap) spec.signals.find(({ name }) => name === "tiles").value = data.tiles;
     const config = structuredClone(data.theme);
     if (width < NARROW_PX) {
       config.axisBand.labelLimit = 120;
       config.legend.columns = 2;
     }
+    return vegaEmbed(holder, spec, { actions: false, renderer: "svg", config, hover: true });
+  }
+
+  async function drawNow() {
+    width = drawing.clientWidth;
+    note.textContent = views[menu.selectedIndex][2];
     drawn?.finalize();
-    note.textContent = text;
     try {
-      drawn = await vegaEmbed(drawing, spec, { actions: false, renderer: "svg", config, hover: true });
+      drawn = await embed(drawing);
     } catch (error) {
       drawing.textContent = `This figure could not be drawn: ${error.message}`;
       console.error(error);
@@ -31,8 +35,16 @@ function buildFigure(card, views) {
   }
   const draw = () => (turn = turn.then(drawNow));
 
+  // A saved figure leaves the page, so it takes its title and any warning along.
   async function save(ending) {
-    const href = await drawn.view.toImageURL(ending, ending === "png" ? 2 : 1);
+    const warning = card.closest("section").querySelector("h2 .badge")?.textContent;
+    const subtitle = [views[menu.selectedIndex][1], warning].filter(Boolean);
+    const title = { text: card.querySelector("h3").textContent, subtitle };
+    const copy = await embed(element("div"), { title, padding: 12 });
+    for (const name of isMap ? ["zoom", "centre"] : []) copy.view.signal(name, drawn.view.signal(name));
+    await copy.view.runAsync();
+    const href = await copy.view.toImageURL(ending, ending === "png" ? 2 : 1);
+    copy.finalize();
     element("a", { href, download: `${card.id}.${ending}` }).click();
   }
 
@@ -46,7 +58,7 @@ function buildFigure(card, views) {
   const buttons = ["png", "svg"].map((ending) =>
     button(ending.toUpperCase(), `Save as ${ending.toUpperCase()}`, () => save(ending)),
   );
-  if (views[0][0].usermeta?.isMap) {
+  if (isMap) {
     buttons.unshift(button("+", "Zoom in", () => zoomBy(2)), button("\u2212", "Zoom out", () => zoomBy(0.5)));
   }
   menu.onchange = draw;

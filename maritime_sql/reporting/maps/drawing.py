@@ -67,7 +67,9 @@ def draw_map(
             {"name": name, "colour": colour} for name, colour in colours.items() if raster or name in used
         ],
     )
-    spec["signals"].insert(0, {"name": "frame", "value": frame._asdict() | {"degree_m": DEGREE_M}})
+    legend_px = min(40 + 7.5 * max(map(len, colours)), 265)
+    constants = frame._asdict() | {"degree_m": DEGREE_M, "legend_px": legend_px}
+    spec["signals"].insert(0, {"name": "frame", "value": constants})
     return spec
 
 

@@ -26,6 +26,8 @@ def section(stored: Stored) -> Section | None:
         if row["severity_name"] not in (None, str(row["severity"])):
             names[f"severity={row['severity']}"] = f"severity={row['severity']} ({row['severity_name']})"
     rules = mined.top_rules(stored, "accidents", lambda item: names.get(item, item), "is_key DESC, rule_id")
+    for rule in rules:
+        rule["found_by"] = "genetic search" if rule["found_by"] == "iga" else "exact search"
     parts: list[Figure | Table] = [_ranking(ranking)] if ranking else []
     parts += mined.rule_tables(
         stored, "accidents", rules, _MORE_COLUMNS, "key rules first, then severity and lift"
@@ -123,10 +125,12 @@ def _convergence(generations: list[Row]) -> list[Figure]:
             ),
             title,
         )
-        for field, title in (("rules", "Rules found"), ("entropy", "Entropy of the population"))
+        for field, title in (("rules", "Rules met"), ("entropy", "Entropy of the population"))
     ]
     on_fitness = sentences("The fitness of the rules in each generation.", mean)
-    on_progress = sentences("A count that has levelled off means that the search finds little more.", mean)
+    on_progress = sentences(
+        "Rules are counted before redundant ones go. A level count means that little is left to find.", mean
+    )
     return [
         Figure(
             "accidents-fitness",

@@ -1,4 +1,4 @@
-"""Slow meetings of two ships at sea."""
+"""Slow meetings of two ships."""
 
 from maritime_sql.reporting.maps.drawing import Dot, draw_map
 from maritime_sql.reporting.maps.tracks import MARK_COLOUR, Tracks
@@ -28,7 +28,7 @@ def section(stored: Stored) -> Section | None:
     if not stored.has(_TABLE):
         return None
     total = stored.count(_TABLE)
-    number = (total, "encounters at sea")
+    number = (total, "encounters")
     found = stored.top(_TABLE, "duration_s DESC, encounter_id", max(stored.options.top, _ON_MAP))
     if not found:
         return Section("encounters", "Encounters", stored.conclusion("encounters", "Found"), (), number)
@@ -50,11 +50,15 @@ def _only_top(shown: list[Row], total: int) -> str:
 def _finding(stored: Stored, longest: Row, total: int) -> str:
     (pair,) = stored.rows("report/encounter_pairs")
     ships = listed([stored.ship(pair["vessel_a"]), stored.ship(pair["vessel_b"])])
+    run = stored.parameters("encounters")
+    where = f"at least {run.get('port_distance')} from port"
+    if run.get("ports") == "none":
+        where = "in port or at sea"
     return sentences(
-        f"{counted(pair['pairs'], 'pair')} of ships lay close and slow away from port, "
-        f"{counted(total, 'time')} in all. {listed(longest['ships'])} stayed longest, for "
+        f"{counted(pair['pairs'], 'pair')} of ships lay within {run.get('distance')} of each other, {where}, "
+        f"{counted(total, 'time')} in all. The longest stay was that of {listed(longest['ships'])}: "
         f"{lasting(longest['duration_s'])} from {moment(longest['start_ts'])}.",
-        f"{ships} met most often, {pair['encounters']:,} times." if pair["encounters"] > 1 else "",
+        f"The pair {ships} met most often, {pair['encounters']:,} times." if pair["encounters"] > 1 else "",
     )
 
 

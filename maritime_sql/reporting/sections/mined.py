@@ -66,6 +66,8 @@ def search_figures(stored: Stored, schema: str, settings: Sequence[Setting]) -> 
             levels.append(View(_levels(by_level), setting.label))
     on_curves = "The sets of each size, from the most frequent down. The dashed line is the threshold."
     on_levels = "The candidates that each level of the search counted, and those that were frequent."
+    if stored.parameters({"psc": "psc rules"}.get(schema, schema)).get("itemsets", "all") != "all":
+        on_levels += " A closed set can be larger than the level that found it."
     figures = [
         Figure(f"{schema}-support", "Support curves", on_curves, curves, True),
         Figure(f"{schema}-levels", "Itemsets per level", on_levels, levels, True),
@@ -76,7 +78,9 @@ def search_figures(stored: Stored, schema: str, settings: Sequence[Setting]) -> 
 def _support_curves(points: list[Row], least: float) -> Spec:
     sizes = sorted({point["size"] for point in points})
     shades = {"scheme": {"name": "viridis", "extent": [0.1, 0.85]}}
-    colour = amount("size", "Set size", scale=shades, legend={"format": "d", "gradientLength": 160})
+    colour = amount(
+        "size", "Set size", scale=shades, legend={"type": "gradient", "format": "d", "gradientLength": 160}
+    )
     if len(sizes) <= 8:
         colour = {"field": "size", "type": "ordinal", "title": "Set size", "scale": shades}
     colour["legend"] = colour.get("legend", {}) | {"titleOrient": "left", "columns": 6}

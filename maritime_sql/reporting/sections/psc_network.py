@@ -52,4 +52,6 @@ def _network(edges: list[Row], name: Namer) -> Spec:
         }
         for edge in reversed(edges)
     ]
-    return vega_chart("network", nodes=nodes, edges=arrows) | {"height": max(300, 19 * len(nodes) + 110)}
+    return vega_chart("network", nodes=nodes, edges=arrows) | {
+        "height": min(22 * len(nodes) + 200, 13 * len(nodes) + 360)
+    }

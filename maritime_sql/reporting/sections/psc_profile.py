@@ -3,13 +3,14 @@
 from collections import defaultdict
 
 from maritime_sql.reporting.charts import BLUE, GREY, ORANGE, bars, paired_bars
-from maritime_sql.reporting.parts import Column, Figure, Row, Table, View
+from maritime_sql.reporting.parts import Column, Figure, Row, Spec, Table, View
 from maritime_sql.reporting.stored import Stored
 from maritime_sql.reporting.wording import only_top, percent, quoted, sentences
 from maritime_sql.units import counted
 
 _TABLE = "psc.profile"
 _MOST_BARS = 15
+_FEWEST_FOR_HEADLINE = 30
 
 _COLUMNS = [
     Column("by", "By"),
@@ -44,21 +45,25 @@ class Profile:
         total = self.total
         detained = f", and {percent(total['ave_det'])} ended in detention" if self._tells_detention else ""
         rate = "ave_det" if self._tells_detention else "ave_def"
-        # The lower end of the interval keeps a group of three inspections from being the headline.
         groups = [
-            row for rows in self._by.values() for row in rows if (row[f"{rate}_low"] or 0) > total[rate]
+            row
+            for row in self._rows
+            if row["inspections"] >= _FEWEST_FOR_HEADLINE
+            and row["value"] != "unknown"
+            and (row[f"{rate}_low"] or 0) > total[rate]
         ]
-        worst = max(groups, key=lambda row: row[f"{rate}_low"], default=None)
         stands_out = ""
-        if worst:
+        if worst := max(groups, key=lambda row: row[f"{rate}_low"], default=None):
             figure = (
                 f"{percent(worst[rate])} detained" if self._tells_detention else f"{worst[rate]:.1f} each"
             )
-            stands_out = f"The {worst['by']} {quoted(worst['value'])} stands out, with {figure}."
-        found = (
-            f"{counted(total['inspections'], 'inspection')} found {total['ave_def']:.1f} deficiencies each"
-        )
-        return sentences(f"{found}{detained}.", stands_out)
+            stands_out = (
+                f"The {worst['by']} {quoted(worst['value'])} stands out, with {figure} in "
+                f"{worst['inspections']:,} inspections."
+            )
+        whose = " of detained ships" if total["ave_det"] == 1 else ""
+        found = f"{counted(total['inspections'], 'inspection')}{whose} found {total['ave_def']:.1f}"
+        return sentences(f"{found} deficiencies on average{detained}.", stands_out)
 
     def parts(self) -> list[Figure | Table]:
         whiskers = "With 95% intervals. The dashed line is the figure for all inspections."
@@ -68,8 +73,8 @@ class Profile:
             Figure("psc-shares", "Shares of the whole", "A group stands out where its bars differ.", []),
         ]
         for by, rows in self._by.items():
-            least = sorted(rows, key=lambda row: -row["inspections"])[:_MOST_BARS]
-            shown = sorted(least, key=lambda row: row["position"])
+            largest = sorted(rows, key=lambda row: -row["inspections"])[:_MOST_BARS]
+            shown = sorted(largest, key=lambda row: row["position"])
             label, note = f"By {by}", only_top(len(shown), len(rows), "groups", "inspections", _TABLE)
             figures[0].views.append(View(self._rate(shown, "ave_def", "Deficiencies", ".1f"), label, note))
             if self._tells_detention:
@@ -80,7 +85,7 @@ class Profile:
         table = Table("psc-indicators", "The six indicators", _COLUMNS, listed, caption)
         return [*(figure for figure in figures if figure.views), table]
 
-    def _rate(self, rows: list[Row], rate: str, title: str, number_format: str) -> Row:
+    def _rate(self, rows: list[Row], rate: str, title: str, number_format: str) -> Spec:
         low, high = f"{rate}_low", f"{rate}_high"
         # A single inspection has no interval.
         points = [
@@ -92,7 +97,7 @@ class Profile:
             points, "value", rate, title, number_format, interval=(low, high), reference=self.total[rate]
         )
 
-    def _shares(self, rows: list[Row]) -> Row:
+    def _shares(self, rows: list[Row]) -> Spec:
         series = {"stp": ("Inspections", GREY), "def": ("Deficiencies", BLUE)}
         series |= {"det": ("Detentions", ORANGE)} if self._tells_detention else {}
         shares = [{"value": row["value"]} | {key: (row[key] or 0) / 100 for key in series} for row in rows]
