@@ -90,7 +90,9 @@ def _run(runner: DuckRunner, statements: list[Statement], values: dict[str, obje
     for statement in statements:
         used = {name: values[name] for name in statement.named_parameters}
         if runner.options.show_sql:
-            print(f"{statement.query.strip().removesuffix(';')}\n;\n", flush=True)
+            is_answer = statement is statements[-1] and statement.type == StatementType.SELECT
+            naming = f"CREATE TEMP VIEW {ANSWER}_rows AS\n" if is_answer else ""
+            print(f"{naming}{statement.query.strip().removesuffix(';')}\n;\n", flush=True)
         if statement is statements[-1]:
             rows = runner.connection.sql(statement.query, params=used or None)
         else:

@@ -28,4 +28,4 @@ SELECT
     paths.geometry
 FROM clusters.groups
 INNER JOIN paths ON groups.group_id = paths.group_id
-ORDER BY group_id
+ORDER BY paths.group_id

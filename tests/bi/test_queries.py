@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from collections import Counter, defaultdict
@@ -120,6 +121,17 @@ def test_companions_count_the_instances_of_each_pair(full):
     found = maritime_sql.sql(f"SELECT vessel_id, instances FROM companions({ship})", db=full.db).fetchall()
     assert dict(found).items() <= shared.items()
     assert found[0] == shared.most_common(1)[0]
+
+
+def test_the_manuals_commands_run(full, cli, tmp_path):
+    manual = (ROOT / "docs/sql.md").read_text()
+    (tmp_path / "results").symlink_to(full.out)
+    (tmp_path / "maritime.duckdb").symlink_to(full.db)
+    (tmp_path / "weekly.sql").write_text("FROM runs")
+    (tmp_path / "job.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
+    for line in [*re.findall(r"\$ maritime-sql (sql .*)", manual), "sql --config job.toml"]:
+        done = cli(*shlex.split(line))
+        assert "338361433" in done.stdout or re.match("Wrote [1-9]", done.stderr), line
 
 
 def test_the_dbt_example_builds(full, program, tmp_path):
