@@ -38,14 +38,14 @@ class File(NamedTuple):
 class Scratch:
     """A folder for unpacked and mended copies, made at first need."""
 
-    def __init__(self, parent: str | os.PathLike[str] | None) -> None:
+    def __init__(self, parent: Path) -> None:
         self._parent = parent
         self._folder: tempfile.TemporaryDirectory[str] | None = None
 
     @contextmanager
     def writing(self) -> Iterator[IO[bytes]]:
         try:
-            self._folder = self._folder or tempfile.TemporaryDirectory("", "maritime-sql-", self._parent)
+            self._folder = self._folder or tempfile.TemporaryDirectory(dir=self._parent)
             with (Path(self._folder.name) / os.urandom(8).hex()).open("wb") as stream:
                 yield stream
         except OSError as error:

@@ -32,7 +32,7 @@ class Reader:
     def __init__(self, runner: DuckRunner, options: ReadingOptions) -> None:
         self.runner = runner
         self.options = options
-        self.scratch = Scratch(options.temp_dir)
+        self.scratch = Scratch(runner.scratch.path)
         self.notes: list[str] = []
         """Sentences about what was left out or assumed."""
 
