@@ -1,6 +1,7 @@
 """`encounters`: two ships that stay close and slow, far from port."""
 
 from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.sphere import DEGREE_M, KNOT_M_PER_S, chord_m, spherical
 from maritime_sql.options.encounters import EncountersOptions
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
@@ -14,7 +15,6 @@ from maritime_sql.tracks.ports import (
     list_ports,
     prepare_ports,
 )
-from maritime_sql.tracks.sphere import DEGREE_M, KNOT_M_PER_S, chord_m, spherical
 from maritime_sql.tracks.trips import resample_tracks
 from maritime_sql.units import counted, duration_s, length_m
 

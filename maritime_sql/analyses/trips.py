@@ -1,13 +1,13 @@
 """`trips`: cleaned tracks, split at ports and silences, and resampled."""
 
 from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.sphere import KNOT_M_PER_S, spherical
 from maritime_sql.engine.steps import Step
 from maritime_sql.options.trips import TripsOptions
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
 from maritime_sql.tracks.cleaning import prepare_positions
 from maritime_sql.tracks.ports import list_ports, prepare_ports
-from maritime_sql.tracks.sphere import KNOT_M_PER_S, spherical
 from maritime_sql.tracks.trips import split_trips
 from maritime_sql.units import counted
 

@@ -33,7 +33,7 @@ class ScratchFolder:
 
 
 def _locked(folder: Path) -> int | None:
-    """A descriptor that holds the folder's lock. None if a live run has it, or the system has no such lock."""
+    """A descriptor that holds the folder's lock. None if a live run has it, or the system has none."""
     if sys.platform != "win32":
         import fcntl
 

@@ -62,7 +62,7 @@ def _reader() -> sqlglot.Dialect:
     from sqlglot.dialects.duckdb import DuckDB
 
     class Reader(DuckDB):
-        class Parser(DuckDB.parser_class):  # type: ignore[name-defined,misc]
+        class Parser(DuckDB.parser_class):  # type: ignore[valid-type,misc]
             FUNCTIONS = {  # noqa: RUF012
                 name: build
                 for name, build in DuckDB.parser_class.FUNCTIONS.items()

@@ -30,7 +30,7 @@ def open_session(options: EngineOptions) -> "SparkSession":
     session = (options.spark or _start(options)).newSession()
     for name, value in _SQL_SETTINGS.items():
         session.conf.set(name, value)
-    if session.sparkContext.master.startswith("local"):
+    if (session.sparkContext.master or "").startswith("local"):
         session.conf.set("spark.sql.shuffle.partitions", str(session.sparkContext.defaultParallelism))
     return session
 

@@ -44,7 +44,7 @@ class AccidentsOptions(LoadAccidentsOptions):
 
     EXAMPLE = "accidents reports.csv --causes cause1,cause2 --severity 'deaths > 0' --out results"
 
-    weights: FilePath | None = option(  # noqa: RUF009
+    weights: FilePath | None = option(
         None,
         "A table of cause, factor, weight; or brm, hfacs or none. By default, a shipped one that fits.",
         "FILE",

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.sphere import DEGREE_M, spelt_out
 from maritime_sql.engine.steps import SQL_FOLDER, Step, literal, load_step
-from maritime_sql.tracks.sphere import DEGREE_M, spelt_out
 
 Columns = Mapping[str, Collection[str]]
 """The column names of each `schema.table`."""

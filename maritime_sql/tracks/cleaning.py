@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.sphere import KNOT_M_PER_S, spherical
 from maritime_sql.engine.steps import Step, identifier
 from maritime_sql.ingest.ais import AisInput, read_ais
 from maritime_sql.options.cleaning import CleaningOptions
 from maritime_sql.tracks.shared_ids import switches
-from maritime_sql.tracks.sphere import KNOT_M_PER_S, spherical
 from maritime_sql.units import counted, duration_s
 
 DAWN_S = -(2**60)

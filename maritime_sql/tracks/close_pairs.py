@@ -4,7 +4,7 @@ from math import cos, radians, sin
 from typing import NamedTuple
 
 from maritime_sql.engine.runner import Runner
-from maritime_sql.tracks.sphere import chord_m, spherical
+from maritime_sql.engine.sphere import chord_m, spherical
 
 _DISTANCES_IN_CELL = 6
 """Wider cells compare more ships, and narrower ones send more ships visiting. 4 to 8 do about as well."""

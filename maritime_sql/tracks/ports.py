@@ -5,8 +5,8 @@ from pathlib import Path
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.sphere import DEGREE_M, spherical
 from maritime_sql.options.trips import ResamplingOptions
-from maritime_sql.tracks.sphere import DEGREE_M, spherical
 from maritime_sql.units import counted
 
 WORLD_PORT_INDEX = Path(__file__).parent.parent / "reference" / "world_port_index.parquet"

@@ -1,10 +1,10 @@
 """From positions to port calls, trips and their places on a common clock."""
 
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.sphere import KNOT_M_PER_S, chord_m, spherical
 from maritime_sql.engine.steps import Step
 from maritime_sql.options.trips import ResamplingOptions, TripsOptions
 from maritime_sql.tracks.ports import find_ports_in_reach
-from maritime_sql.tracks.sphere import KNOT_M_PER_S, chord_m, spherical
 from maritime_sql.units import duration_s, length_m
 
 _EXIT_RADII = 4 / 3

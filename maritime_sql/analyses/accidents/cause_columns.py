@@ -103,8 +103,8 @@ def _flags_among(raw: RawTable, names: list[str]) -> list[CauseColumn]:
     for (name, _), number in zip(flags, numbers, strict=True):
         if number is not None:
             raise InputError(
-                f"The column {name} of {raw.label} is mostly 0 or 1 but also holds {number:g}, so it may not be "
-                "a cause. Name the cause columns with --causes."
+                f"The column {name} of {raw.label} is mostly 0 or 1 but also holds {number:g}, so it may "
+                "not be a cause. Name the cause columns with --causes."
             )
     return flags
 

@@ -3,9 +3,9 @@
 from math import gcd
 
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.sphere import spherical
 from maritime_sql.errors import InputError
 from maritime_sql.options.clusters import ClustersOptions
-from maritime_sql.tracks.sphere import spherical
 from maritime_sql.tracks.trips import view_steps
 
 

@@ -5,8 +5,8 @@ import pyarrow
 
 from maritime_sql.analyses.clusters.tracker.arrays import to_arrow
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.sphere import KNOT_M_PER_S, spherical
 from maritime_sql.options.clusters import ClustersOptions
-from maritime_sql.tracks.sphere import KNOT_M_PER_S, spherical
 from maritime_sql.units import duration_s, length_m
 
 _MOST_LEGS = 48

@@ -12,11 +12,11 @@ from maritime_sql.analyses.clusters.tracker.joining import ShardJoiner
 from maritime_sql.analyses.clusters.tracker.shard import track_shard
 from maritime_sql.analyses.clusters.tracker.terms import Thresholds, TooManyError
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.sphere import chord_m, spherical
 from maritime_sql.engine.steps import Step, literal, load_step
 from maritime_sql.errors import BudgetError
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.tracks.close_pairs import extent_of_places, view_close_pairs
-from maritime_sql.tracks.sphere import chord_m, spherical
 from maritime_sql.units import duration_s
 
 FIRST_SHARD_PLACES = 100_000

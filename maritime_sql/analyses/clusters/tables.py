@@ -5,11 +5,11 @@ from itertools import product
 import pyarrow
 
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.sphere import spherical
 from maritime_sql.engine.steps import Step
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.tracks.ports import find_nearest_ports
-from maritime_sql.tracks.sphere import spherical
 from maritime_sql.units import counted
 
 

@@ -59,7 +59,7 @@ def cooccur(runner: DuckRunner, source: object, options: CooccurOptions) -> Find
 
 def _describe_sets(runner: Runner, options: CooccurOptions, grid: Grid, mined: Mined) -> dict[str, str]:
     """Turn instance keys back into times and places."""
-    tables = {}
+    tables: dict[str, str] = {}
     if options.details or options.list_transactions:
         runner.table("cooccur/cell_centres", **grid.values)
     if options.details:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.sphere import DEGREE_M
 from maritime_sql.errors import OptionError
 from maritime_sql.options.ais import parse_bbox
 from maritime_sql.options.cooccur import (
@@ -12,7 +13,6 @@ from maritime_sql.options.cooccur import (
     parse_divisions,
     parse_windows,
 )
-from maritime_sql.tracks.sphere import DEGREE_M
 from maritime_sql.units import duration_s
 
 _SPARSE_CELL = "1nmi"
@@ -117,7 +117,7 @@ def _slot_range(runner: Runner, cells: Cells, slot_s: int, window_s: int) -> tup
 def _windows_by_known_type(runner: Runner, windows_s: dict[str, int]) -> dict[str, int]:
     """A window applies to each ship type whose name holds its word; the longest word wins."""
     known = [ship_type for (ship_type,) in runner.rows("cooccur/ship_types")]
-    by_type = {}
+    by_type: dict[str, int] = {}
     for word in sorted(windows_s, key=len):
         by_type |= {ship_type: windows_s[word] for ship_type in known if word in ship_type.lower()}
     if not by_type:

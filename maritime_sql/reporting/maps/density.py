@@ -9,11 +9,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from maritime_sql.engine.sphere import DEGREE_M
 from maritime_sql.reporting.maps.drawing import draw_map
 from maritime_sql.reporting.maps.frame import MAX_LAT_DEG, SPAN_UNITS, Frame, seam_deg
 from maritime_sql.reporting.parts import Spec
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.tracks.sphere import DEGREE_M
 
 _SHADES = ["#8fbbdc", "#4f8fc4", "#2b5ca8", "#5a2f91", "#b0307c", "#ea5a3c", "#fbb021"]
 _STRAY_SHARE = 0.0005

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from maritime_sql.engine.sphere import DEGREE_M
 from maritime_sql.reporting.charts import vega_chart
 from maritime_sql.reporting.maps import background
 from maritime_sql.reporting.maps.frame import Frame
 from maritime_sql.reporting.parts import Row, Spec
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.tracks.sphere import DEGREE_M
 
 _MAIN_CORNERS = 30_000
 _DETAIL_CORNERS = 6_000

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from maritime_sql.engine.sphere import KNOT_M_PER_S, spherical
 from maritime_sql.reporting.charts import BLUE, PALETTE
 from maritime_sql.reporting.maps.drawing import Dot, Line, draw_map
 from maritime_sql.reporting.parts import Row, Spec
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.tracks.sphere import KNOT_M_PER_S, spherical
 
 NO_POSITIONS = (
     "No positions are stored here, so the maps have no tracks. Run `load ais` or `trips` into the same place."

@@ -8,6 +8,7 @@ from maritime_sql.analyses.clusters.online.increment import advance
 from maritime_sql.analyses.clusters.online.state import CATALOG, State, opened_state
 from maritime_sql.analyses.clusters.tables import findings
 from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.sphere import spherical
 from maritime_sql.engine.steps import Step
 from maritime_sql.errors import OptionError
 from maritime_sql.ingest.ais import read_ais
@@ -15,7 +16,6 @@ from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.results.result import Findings
 from maritime_sql.tracks.cleaning import DAWN_S, list_rejects
 from maritime_sql.tracks.ports import list_ports, prepare_ports
-from maritime_sql.tracks.sphere import spherical
 from maritime_sql.units import counted, duration_s
 
 

@@ -6,9 +6,9 @@ The steps are those of a batch run. Each track starts from its last final fix an
 from maritime_sql.analyses.clusters.aligning import align_trips, take_as_aligned
 from maritime_sql.analyses.clusters.online.state import Progress, adding, replacing
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.sphere import spherical
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.tracks.cleaning import clean, keep_everything
-from maritime_sql.tracks.sphere import spherical
 from maritime_sql.tracks.trips import split_trips
 from maritime_sql.units import duration_s
 

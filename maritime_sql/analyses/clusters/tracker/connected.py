@@ -80,8 +80,8 @@ def _is_bridged(ship: int, others: int, linked: list[int]) -> bool:
 def _split_off(
     component: _Component, ends: int, leavers: int, linked: list[int], component_of: list[_Component]
 ) -> list[_Component]:
-    """Take pieces out of the component until the loose ends that are left are joined. Then so is all the rest."""
-    pieces = []
+    """Take pieces out until the loose ends that are left are joined. Then so is all the rest."""
+    pieces: list[_Component] = []
     while True:
         # A ship that has left is the quickest to flood, and spares flooding the harbour that it left.
         leaving = leavers & ends

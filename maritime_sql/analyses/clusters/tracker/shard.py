@@ -19,7 +19,7 @@ _GROUPS_AT_ONCE = 20_000
 
 @contextmanager
 def _without_cycle_collection() -> Iterator[None]:
-    """The tracker makes millions of small lists and no cycle, and the collector would take a fifth of its time."""
+    """The tracker makes millions of lists and no cycle. The collector would take a fifth of its time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
