@@ -4,7 +4,6 @@ import os
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -32,13 +31,13 @@ def python(*arguments: object) -> Command:
 
 
 def timed(command: Command, stdin: Path | None = None) -> Timing:
+    # A child's peak memory starts at its parent's, so a small process of its own starts and measures it.
+    launcher = python("-S", Path(__file__).with_name("launch.py"), *command)
     with (stdin or Path(os.devnull)).open("rb") as source:
-        started_s = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdin=source, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+        done = subprocess.run(list(map(str, launcher)), stdin=source, stdout=subprocess.PIPE, text=True)
+    if done.returncode:
         raise SystemExit(f"failed: {' '.join(map(str, command))}")
-    return Timing(time.perf_counter() - started_s, usage.ru_maxrss / 1024)
+    return Timing(*map(float, done.stdout.split()))
 
 
 def side_by_side(*commands: Command, rounds: int = 3) -> list[Timing]:
