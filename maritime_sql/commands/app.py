@@ -1,5 +1,7 @@
 """The Typer app. A command is built, and its code imported, only when it is called."""
 
+import gc
+import os
 import signal
 import sys
 from typing import Any, ClassVar
@@ -14,6 +16,8 @@ from maritime_sql.errors import MaritimeError
 
 _REFUSED = 2
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+"""More than the imports make."""
 
 
 class LazyGroup(TyperGroup):
@@ -70,6 +74,9 @@ def _root(
 def main() -> None:
     # A scheduler's SIGTERM gets the same clean-up as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # NumPy's idle threads would spin on the cores that DuckDB needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app(prog_name="maritime-sql")
     except MaritimeError as error:
@@ -77,3 +84,5 @@ def main() -> None:
         sys.exit(_REFUSED)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+    finally:
+        gc.freeze()  # Spares the search for cycles at exit, which is a tenth of a small run.

@@ -40,6 +40,7 @@ def mine(
     left_only_items: bool = False,
     confident_sets: bool = False,
     item_labels: bool = False,
+    is_distinct: bool = False,
     screen: Callable[[], object] | None = None,
 ) -> Mined:
     """Mine `basket_items(basket, item)`. It is fastest where similar baskets have close keys.
@@ -51,13 +52,17 @@ def mine(
     - `left_only_items`: the items in `left_only_items(item)` are never on the right of a rule.
     - `confident_sets`: under a shrinking denominator, a set also needs one confident rule (DQCPEA).
     - `item_labels`: items are keys, and `item_labels(item, label)` has their text.
+    - `is_distinct`: `basket_items` is a table in which no item is repeated in a basket.
     - `screen` reads `wanted_baskets(node, basket)` and makes `passing(node)`. Only those sets are listed
       or give rules.
     """
     if exclusive_pairs and options.itemsets != "all":
         raise OptionError(f"--itemsets {options.itemsets} cannot mix items with their own groups; use all.")
     runner.distribute("basket_items")
-    runner.table("mining/entries")
+    if is_distinct:
+        runner.alias("basket_items", "entries")
+    else:
+        runner.table("mining/entries")
     filled = runner.table("mining/basket_sizes")
     transactions = filled if transactions is None else transactions
     runner.table("mining/item_counts")
@@ -76,7 +81,6 @@ def mine(
     runner.table("mining/excluded" if exclusive_pairs else "mining/nothing_excluded", "excluded")
     runner.table("mining/placed")
     runner.table("mining/pair_words")
-    runner.drop("basket_sizes")
 
     tree = Tree(runner, options.max_results, _max_surplus(options), _advice(options))
     max_size = options.max_size or UNLIMITED

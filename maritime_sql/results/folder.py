@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import identifier, literal
+from maritime_sql.engine.steps import literal
 from maritime_sql.errors import StepError, StorageError
 from maritime_sql.results.record import FORMAT_VERSION
 from maritime_sql.results.result import Findings
@@ -55,7 +55,6 @@ def _write(runner: DuckRunner, name: str, earlier: Path | None, path: Path, run_
         stored = f"read_parquet({literal(glob.escape(str(earlier.absolute())))}, hive_partitioning = false)"
         rows = f"SELECT * FROM {stored} UNION ALL BY NAME {rows}"
     # DuckDB marks a column as required where it can prove that none is NULL, so schemas would vary by run.
-    first_column = identifier(next(iter(runner.columns(name))))
-    rows += f" UNION ALL BY NAME SELECT NULL AS {first_column} WHERE random() < 0"
+    rows = f"SELECT CASE WHEN current_query() IS NOT NULL THEN COLUMNS(*) END FROM ({rows})"
     metadata = f"{{run_id: {literal(run_id)}, format_version: '{FORMAT_VERSION}'}}"
     runner.execute(f"COPY ({rows}) TO {literal(path.absolute())} (FORMAT parquet, KV_METADATA {metadata})")

@@ -126,15 +126,13 @@ def list_rejects(runner: Runner, unread: str, removed: str) -> None:
 
 
 def _find_switches(runner: Runner, max_m_per_s: float) -> None:
-    import pyarrow
-
     rows = (
         row
         for batch in runner.batches("tracks/possible_switches")
         for row in zip(*(column.to_pylist() for column in batch.columns), strict=True)
     )
-    columns = zip(*switches(rows, max_m_per_s), strict=True)
-    runner.register("switches", pyarrow.table(list(map(list, columns)), ["ship", "fix_no", "track_no"]))
+    ships, fix_nos, track_nos = map(list, zip(*switches(rows, max_m_per_s), strict=True))
+    runner.table("tracks/switches", ships=ships, fix_nos=fix_nos, track_nos=track_nos)
 
 
 def _sentences(runner: Runner) -> list[str]:

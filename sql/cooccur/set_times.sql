@@ -18,9 +18,9 @@ members AS (
 
 SELECT
     members.itemset_id,
-    make_timestamp(min(visits.first_s) * 1000000) AS first_ts,
-    make_timestamp(max(visits.last_s) * 1000000) AS last_ts
+    make_timestamp((min(stays.from_s) + $together_s) * 1000000) AS first_ts,
+    make_timestamp(max(stays.to_s) * 1000000) AS last_ts
 FROM ends
 INNER JOIN members ON ends.node = members.generator
-INNER JOIN visits ON ends.basket = visits.basket AND members.code = visits.code
+INNER JOIN stays ON ends.basket = stays.basket AND members.code = stays.code
 GROUP BY members.itemset_id

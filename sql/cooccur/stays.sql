@@ -1,17 +1,28 @@
--- One row a span of moments, after each of which a ship has a fix in an instance within `$together_s`.
--- Most visits are so short that they are one span.
-WITH fixes AS (
+-- One row a span of moments, after each of which a frequent ship has a fix in a shared instance within
+-- `$together_s`. Most visits are so short that they are one span.
+WITH shared AS (
     SELECT
         visits.basket,
-        visits.code,
-        basket_items.epoch_s,
-        lag(basket_items.epoch_s)
-            OVER (PARTITION BY visits.basket, visits.code ORDER BY basket_items.epoch_s) AS previous_s,
+        visits.item,
+        items.code,
+        visits.first_s,
         visits.last_s
-    FROM basket_items
-    INNER JOIN items ON basket_items.item = items.item
-    INNER JOIN visits ON basket_items.basket = visits.basket AND items.code = visits.code
-    WHERE visits.last_s - visits.first_s > $together_s
+    FROM visits
+    INNER JOIN items ON visits.item = items.item
+    WHERE visits.basket IN (SELECT basket_sizes.basket FROM basket_sizes WHERE basket_sizes.has_pair)
+),
+
+fixes AS (
+    SELECT
+        shared.basket,
+        shared.code,
+        sightings.epoch_s,
+        lag(sightings.epoch_s)
+            OVER (PARTITION BY shared.basket, shared.code ORDER BY sightings.epoch_s) AS previous_s,
+        shared.last_s
+    FROM sightings
+    INNER JOIN shared ON sightings.basket = shared.basket AND sightings.item = shared.item
+    WHERE shared.last_s - shared.first_s > $together_s
 )
 
 SELECT
@@ -19,7 +30,7 @@ SELECT
     code,
     first_s - $together_s AS from_s,
     last_s AS to_s
-FROM visits
+FROM shared
 WHERE last_s - first_s <= $together_s
 UNION ALL
 SELECT

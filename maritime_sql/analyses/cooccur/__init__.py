@@ -27,6 +27,9 @@ def cooccur(runner: DuckRunner, source: object, options: CooccurOptions) -> Find
     prepared = prepare_positions(runner, source, options, need_speed=need_speed)
     grid = grid_positions(runner, options)
     runner.view("cooccur/ship_labels", "item_labels")
+    if options.details:
+        runner.table("cooccur/visits")
+    runner.alias("visits" if options.details else "sightings", "basket_items")
 
     def keep_recurring() -> None:
         runner.table("cooccur/slot_counts", **grid.values)
@@ -37,6 +40,7 @@ def cooccur(runner: DuckRunner, source: object, options: CooccurOptions) -> Find
         options,
         min_size=2,
         item_labels=True,
+        is_distinct=options.details,
         screen=keep_recurring if options.min_slots > 1 or options.details else None,
     )
     runner.table("cooccur/named_ships")

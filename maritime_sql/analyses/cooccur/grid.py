@@ -39,7 +39,7 @@ class Grid(NamedTuple):
 
 
 def grid_positions(runner: Runner, options: CooccurOptions) -> Grid:
-    """Make the view `basket_items(basket, item, epoch_s)` from `positions`."""
+    """Make the view `sightings(basket, item, epoch_s)` from `positions`."""
     runner.view("cooccur/moving", min_speed_kn=options.min_speed)
     runner.table("cooccur/row_widths", height_e7=1, rows=0)
     cell = options.cell
@@ -60,9 +60,9 @@ def grid_positions(runner: Runner, options: CooccurOptions) -> Grid:
     if windows_s:
         by_type = _windows_by_known_type(runner, windows_s)
         lists = {"ship_types": list(by_type), "windows_s": list(by_type.values())}
-        runner.view("cooccur/windowed_sightings", "basket_items", **values, **lists)
+        runner.view("cooccur/windowed_sightings", "sightings", **values, **lists)
     else:
-        runner.view("cooccur/sightings", "basket_items", **values)
+        runner.view("cooccur/sightings", **values)
     return Grid(f"{description} and slots of {options.slot}", cell, values)
 
 
