@@ -1,4 +1,4 @@
-"""Run the named suites, or all: `python -m benchmarks cooccur rules`. `suite:job` runs one job."""
+"""Run the named suites, or all: `python -m benchmarks cooccur psc`. `suite:job` runs one job."""
 
 import compileall
 import sys
@@ -12,9 +12,9 @@ DATA.mkdir(exist_ok=True)
 # An installed package has its bytecode, as the peers do; a checkout may not.
 compileall.compile_dir(ROOT / "maritime_sql", quiet=1)
 suites = sorted(path.stem.removeprefix("bench_") for path in (ROOT / "benchmarks").glob("bench_*.py"))
-print("| Job | maritime-sql | Peer | Peer's time | Speed ratio |\n|---|---|---|---|---|")
 for asked in sys.argv[1:] or suites:
     suite, _, only = asked.partition(":")
+    print(f"\n{asked}")
     for name, job in import_module(f"benchmarks.bench_{suite}").JOBS.items():
         if only in ("", name):
             job()

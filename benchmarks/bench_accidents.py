@@ -9,7 +9,7 @@ from unittest import mock
 
 import numpy as np
 
-from benchmarks.harness import DATA, SHARED, check_equal, ours, side_by_side
+from benchmarks.harness import DATA, SHARED, check_equal, ours, row, side_by_side
 from benchmarks.peers import accidents_searches
 from benchmarks.peers.accidents_planted import planted
 from maritime_sql import BudgetError, accidents
@@ -76,10 +76,6 @@ def searched(space: Space, seed: int, search: Callable = lambda *given: Evolutio
     rows = tables.rule_table(memory, cells, rights).to_pylist()
     rules = {(tuple(sorted(row["antecedent"])), row["consequent"][0]) for row in rows}
     return Found(rules, memory.evaluations, seconds)
-
-
-def row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def recall() -> None:
@@ -172,7 +168,7 @@ def whole_process() -> None:
     }
     commands = [ours("accidents", *arguments, "--out", DATA / "accidents_out") for arguments in jobs.values()]
     for name, timing in zip(jobs, side_by_side(*commands), strict=True):
-        row(f"accidents, {name}", f"{timing.seconds:.2f} s, {timing.peak_mb:,.0f} MB", "", "", "")
+        row(f"accidents, {name}", timing, "", "", "")
 
 
 JOBS = {"process": whole_process, "recall": recall, "wide": wide, "niaarm": niaarm}

@@ -18,6 +18,7 @@ from benchmarks.harness import (
     SHARED,
     Timing,
     check_equal,
+    digest,
     ours,
     python,
     report,
@@ -85,8 +86,7 @@ def _in_turns(source: Path, peer: str, peer_out: Path, rounds: int) -> tuple[Tim
 
 def _digest(database: Path | str, table: str, vessel_id: str, ts: str) -> object:
     with duckdb.connect(database) as connection:
-        row = f"hash({vessel_id}::BIGINT, {ts}::TIMESTAMP, lon::DOUBLE, lat::DOUBLE)"
-        return connection.sql(f"SELECT count(*), sum({row}) FROM {table}").fetchall()
+        return digest(table, connection, f"{vessel_id}::BIGINT, {ts}::TIMESTAMP, lon::DOUBLE, lat::DOUBLE")
 
 
 def _our_digest() -> object:

@@ -2,9 +2,18 @@
 
 from functools import cache, partial
 
-import duckdb
-
-from benchmarks.harness import DATA, PEERS, check_equal, ours, python, report, scaled_ais, side_by_side, timed
+from benchmarks.harness import (
+    DATA,
+    PEERS,
+    check_equal,
+    digest,
+    ours,
+    python,
+    report,
+    scaled_ais,
+    side_by_side,
+    timed,
+)
 
 OUR_FILE, PEER_FILE = DATA / "macros.parquet", DATA / "macros_peer.parquet"
 SIZES = {"0.2 M rows": (1, 1), "6.9 M rows": (10, 4)}
@@ -22,12 +31,6 @@ def results(size):
     return out
 
 
-def digest(path, compared):
-    return duckdb.execute(
-        f"SELECT count(*), sum(hash({compared})) FROM read_parquet(?)", [str(path)]
-    ).fetchall()
-
-
 def compare(name, query, peer_job, table, peer_name, compared):
     for size in SIZES:
         out, job = results(size), f"{name}, {size}"
@@ -35,7 +38,7 @@ def compare(name, query, peer_job, table, peer_name, compared):
             ours("sql", query, "--out", out, "--export", OUR_FILE, "--quiet"),
             python(PEERS / "macros_frames.py", peer_job, out / table, PEER_FILE),
         )
-        check_equal(job, digest(OUR_FILE, compared), digest(PEER_FILE, compared))
+        check_equal(job, *(digest(f"'{path}'", compared=compared) for path in (OUR_FILE, PEER_FILE)))
         report(job, our, peer_name, peer)
 
 

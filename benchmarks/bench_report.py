@@ -9,7 +9,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import DATA, SHARED, ours, side_by_side, timed
+from benchmarks.harness import DATA, SHARED, ours, row, side_by_side, timed
 
 CHINA = SHARED / "data/ais/china_fishing.parquet"
 LIMIT_MB, LIMIT_S = 15, 3
@@ -56,12 +56,8 @@ def china(name: str, commands: list[list[object]]) -> None:
     (writing,) = side_by_side(ours("report", "--out", out))
     size_mb, seconds = (out / "report.html").stat().st_size / 1e6, opening_s(out / "report.html")
     verdict = "within" if size_mb < LIMIT_MB and seconds < LIMIT_S else "OVER"
-    print(
-        f"| Report, China, {name} results | {writing.seconds:.2f} s, {writing.peak_mb:,.0f} MB | none "
-        f"| page of {size_mb:.1f} MB, all drawn in {seconds:.2f} s "
-        f"| {verdict} {LIMIT_MB} MB and {LIMIT_S} s |",
-        flush=True,
-    )
+    page = f"page of {size_mb:.1f} MB, all drawn in {seconds:.2f} s"
+    row(f"Report, China, {name} results", writing, "none", page, f"{verdict} {LIMIT_MB} MB and {LIMIT_S} s")
 
 
 JOBS = {"usual": partial(china, "usual", USUAL), "crowded": partial(china, "crowded", CROWDED)}

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import duckdb
+
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 PEERS = ROOT / "benchmarks" / "peers"
@@ -20,6 +22,9 @@ Command = Sequence[object]
 class Timing(NamedTuple):
     seconds: float
     peak_mb: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.peak_mb:,.0f} MB"
 
 
 def ours(*arguments: object) -> Command:
@@ -54,13 +59,18 @@ def check_equal(job: str, our_result: object, peer_result: object) -> None:
         raise SystemExit(f"{job}: the results differ")
 
 
+def digest(table: str, connection: duckdb.DuckDBPyConnection | None = None, compared: str = "t") -> object:
+    """A table's number of rows, and a hash of them that ignores their order."""
+    return (connection or duckdb).sql(f"SELECT count(*), sum(hash({compared})) FROM {table} AS t").fetchall()
+
+
+def row(*cells: object) -> None:
+    """Print one row of a table in the docs."""
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
 def report(job: str, our: Timing, peer_name: str, peer: Timing) -> None:
-    """Print one row of the table in docs/benchmarks.md."""
-    print(
-        f"| {job} | {our.seconds:.2f} s, {our.peak_mb:,.0f} MB | {peer_name} "
-        f"| {peer.seconds:.2f} s, {peer.peak_mb:,.0f} MB | {peer.seconds / our.seconds:.2f}x |",
-        flush=True,
-    )
+    row(job, our, peer_name, peer, f"{peer.seconds / our.seconds:.2f}x")
 
 
 def scaled_ais(fleets: int, weeks: int, seed: int = 0) -> Path:

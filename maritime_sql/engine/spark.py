@@ -6,6 +6,7 @@ in either direction as Parquet files in a folder that the executors can reach.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -90,6 +91,18 @@ class SparkRunner(DuckRunner):
         for name in names:
             self._spark.forget(name)
         super().drop(*names)
+
+    @contextmanager
+    def _running(self, step: Step, values: Values, statement: str = "") -> Iterator[Values]:
+        """Spark's own pages and logs show each job under its step's name."""
+        context = self._spark.session.sparkContext
+        callers = context.getLocalProperty("spark.job.description")
+        context.setJobDescription(step.name)
+        try:
+            with super()._running(step, values, statement) as used:
+                yield used
+        finally:
+            context.setJobDescription(callers)  # type: ignore[arg-type]
 
     def _create_table(self, step: Step, name: str, values: Values) -> int:
         if self._spark.are_read_by(step):

@@ -48,6 +48,7 @@ def to_spark(query: exp.Expr) -> str:
     for select in list(query.find_all(exp.Select)):
         _explode_sideways(select)
         _spell_out_windows(select)
+        _share_lookup_lists(select)
     # Children first, so that a mended node's arguments are already mended.
     for node in reversed(list(query.walk(bfs=True))):
         mend = _MENDS.get(type(node))
@@ -116,6 +117,16 @@ def _spell_out_windows(select: exp.Select) -> None:
             window.set("alias", None)
             for part in ("partition_by", "order", "spec"):
                 window.set(part, window.args.get(part) or base.copy().args.get(part))
+
+
+def _share_lookup_lists(select: exp.Select) -> None:
+    """A step may cross join one row of lists only to index them. Spark would copy them into every row."""
+    for join in [join for join in select.args.get("joins") or [] if join.kind == "CROSS"]:
+        uses = [column for column in select.find_all(exp.Column) if column.table == join.this.alias_or_name]
+        if uses and all(isinstance(use.parent, exp.Bracket) and use.arg_key == "this" for use in uses):
+            for use in uses:
+                use.replace(exp.select(use.copy()).from_(join.this.copy()).subquery())
+            join.pop()
 
 
 def _function(node: exp.Anonymous) -> exp.Expr:

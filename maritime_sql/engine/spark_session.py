@@ -20,6 +20,8 @@ _SQL_SETTINGS = {
     "spark.sql.ansi.enabled": "false",
     # Spark fails on a union of self-joined checkpoints with this on, and planning is faster without it.
     "spark.sql.constraintPropagation.enabled": "false",
+    # The lists that steps index inside a lambda are uncorrelated subqueries, which is the safe case.
+    "spark.sql.analyzer.allowSubqueryExpressionsInLambdasOrHigherOrderFunctions": "true",
     "spark.sql.parquet.compression.codec": "snappy",
 }
 _LOCAL_MEMORY = "4GB"
