@@ -53,7 +53,7 @@ def sizes() -> dict[str, Inputs]:
     }
 
 
-def commands(inputs: Inputs) -> Iterator[tuple[str, object, dict[str, object]]]:
+def commands(inputs: Inputs, out: Path) -> Iterator[tuple[str, object, dict[str, object]]]:
     yield "load ports", PORTS, {}
     for name in ("load ais", "trips", "cooccur"):
         yield name, inputs.ais, {}
@@ -62,7 +62,8 @@ def commands(inputs: Inputs) -> Iterator[tuple[str, object, dict[str, object]]]:
     for name in ("load psc", "psc profile", "psc rules"):
         yield name, inputs.psc, {}
     yield "psc suggest", inputs.psc, {"ship_type": "bulk carrier", "found": "07105"}
-    yield "rules", inputs.psc, {"column": ["transaction=inspection_id", "item=code"], "min_support": 0.002}
+    columns = ["transaction=inspection_id", "item=code"]
+    yield "rules", out / "psc/deficiencies.parquet", {"column": columns, "min_support": 0.002}
     yield "load accidents", inputs.accidents, {}
     yield "accidents", inputs.accidents, {"weights": str(inputs.weights)}
 
@@ -95,14 +96,10 @@ def flags(options: dict[str, object]) -> list[str]:
 
 def cells(size: str, inputs: Inputs) -> Iterator[tuple[str, str]]:
     out, db = WORK / size, str(WORK / f"{size}.duckdb")
-    for name, source, options in commands(inputs):
-        call = (
-            f"import maritime_sql as m; m.{name.replace(' ', '_')}({str(source)!r}, db={db!r}, **{options})"
-        )
-        yield (
-            name,
-            cell(ours(*name.split(), source, *flags(options), "--out", out), python("-c", call), source),
-        )
+    for name, source, options in commands(inputs, out):
+        call = f"maritime_sql.{name.replace(' ', '_')}({str(source)!r}, db={db!r}, **{options})"
+        command = ours(*name.split(), source, *flags(options), "--out", out)
+        yield name, cell(command, python("-c", f"import maritime_sql; {call}"), source)
     with duckdb.connect(db, read_only=True) as stored:
         for path in out.glob("*/*.parquet"):
             check_equal(path, digest(f"'{path}'"), digest(f"{path.parent.name}.{path.stem}", stored))
