@@ -49,7 +49,12 @@ def id_text(sql: str, kind: str) -> str:
     """An id as text: `219000001.0` is `219000001`, and `007` keeps its zeros."""
     if is_integer(kind):
         return f"CAST({sql} AS VARCHAR)"
-    return rf"""regexp_replace({text(sql, kind)}, '^(?:(\d+)[.,]0+|="(.*)"|''(\d+))$', '\1\2\3')"""
+    sql = sql if kind == "VARCHAR" else f"CAST({sql} AS VARCHAR)"
+    # Most ids start with a digit and need nothing done, which is several times quicker to see than to do.
+    has_no_mark = " AND ".join(f"NOT contains({sql}, '{mark}')" for mark in ".,")
+    is_plain = f"{sql} >= '0' AND {sql} < ':' AND {has_no_mark} AND right({sql}, 1) BETWEEN '!' AND '~'"
+    respelt = rf"""regexp_replace({text(sql, "VARCHAR")}, '^(?:(\d+)[.,]0+|="(.*)"|''(\d+))$', '\1\2\3')"""
+    return f"CASE WHEN {is_plain} THEN {sql} ELSE {respelt} END"
 
 
 def number(sql: str, kind: str) -> str:
