@@ -6,7 +6,7 @@ import random
 import duckdb
 import pytest
 
-from maritime_sql import InputError, OptionError, accidents, load_accidents
+from maritime_sql import InputError, OptionError, accidents, load_accidents, sql
 from maritime_sql.samples import SYNTHETIC_ACCIDENTS
 
 NAMES = ["improper lookout", "fog", "people on gunwale, bow, or transom", 'master\'s "error" $1', "疲劳"]
@@ -161,3 +161,21 @@ def test_the_command_line_loads_then_analyses(cli):
     assert (
         "--severity is for reading" in cli("accidents", "--db", "a.duckdb", "--severity", "x", code=2).stderr
     )
+
+
+@pytest.mark.parametrize("is_newest_first", [False, True])
+def test_a_file_without_ids_that_has_grown_adds_only_its_new_rows(tmp_path, is_newest_first):
+    rows = ["fog,1", "fatigue,2", "fog,1", "alcohol,3", "fog,1", "fatigue,0", "fog,1"]
+    path, db = tmp_path / "log.csv", tmp_path / "safety.duckdb"
+
+    def stored_after(lines):
+        path.write_text("\n".join(["cause,severity", *(lines[::-1] if is_newest_first else lines)]))
+        load_accidents(path, db=db).close()
+        query = "SELECT cause, severity FROM accidents.records NATURAL JOIN accidents.causes"
+        return sorted(f"{cause},{severity}" for cause, severity in sql(query, db=db).fetchall())
+
+    for length in (3, 5, 5, 7, 3, 7):
+        found = stored_after(rows[:length])
+    assert found == sorted(rows)
+    other = ["fog,1", "alcohol,3", "fog,1"]
+    assert stored_after(other) == sorted(rows + other)

@@ -254,3 +254,9 @@ def test_a_run_that_is_on_course_to_pass_its_budget_stops_early(monkeypatch):
     assert len(clusters(rows, max_results=found, **SMALL).groups.fetchall()) == found
     with pytest.raises(BudgetError, match=r"At this pace .* at 2024-03-01 0[01]:"):
         clusters(rows, max_results=found // 4, **SMALL)
+
+
+def test_an_empty_result_names_the_highest_size_that_has_a_group():
+    rows = table(milling(5))
+    largest = max(size for (size,) in clusters(rows, **SMALL).groups.select("size").fetchall())
+    assert f"try --min-size {largest};" in clusters(rows, **SMALL | {"min_size": 50}).summary[-1]

@@ -207,3 +207,25 @@ def test_events_that_could_not_be_sent_are_sent_by_the_next_run(tmp_path):
 @pytest.mark.parametrize("text", ["", "vessel_id,ts,lon,lat\n"])
 def test_an_empty_feed_is_no_error(cli, text):
     assert cli("clusters", "--follow", stdin=text).stdout == ""
+
+
+@pytest.mark.parametrize("given", [RAW, ALIGNED], ids=["raw", "aligned"])
+def test_wrong_dates_far_ahead_make_no_row_late(tmp_path, ports, given):
+    rows = milling(6) if given.get("aligned") else raw_feed(6)
+    for place, ship, days in ((40, "s1", 4000), (41, "s1", 4001), (300, "s2", 900)):
+        rows.insert(place, (ship, at(days * 1440), *moved(0, 0)))
+    batch = comparable(clusters(table(rows), ports=ports, anchorages=False, **given))
+    assert len(batch["groups"]) > 10
+    for pieces in ([rows], [rows[:40], rows[40:41], *cut(rows[41:], 2, 3)]):
+        assert comparable(followed(pieces, ports=ports, **given)[1]) == batch
+    for piece in pieces:
+        online = clusters(table(piece), state=tmp_path / "state", ports=ports, **given)
+    assert comparable(online) == batch
+
+
+def test_a_feed_that_resumes_a_month_later_has_final_steps_again():
+    first = milling(7)
+    later = [(ship, time + (at(30 * 1440) - at()), *place) for ship, time, *place in first]
+    events, _ = followed([first, later[:1], later[1:2], later[2:]], **ALIGNED)
+    final_starts = [event["start_ts"] for event in events if not event.get("at_end_of_input")]
+    assert max(final_starts) >= f"{later[0][1]:%FT%TZ}"

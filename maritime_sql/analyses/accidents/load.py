@@ -35,7 +35,8 @@ def load_accidents(runner: DuckRunner, source: object, options: LoadAccidentsOpt
     has_stored = _alias_stored(runner)
     spelt = Step("accidents/stored_names", "SELECT DISTINCT cause FROM stored_causes")
     stored_causes = [cause for (cause,) in runner.rows(spelt)] if has_stored else []
-    summary = read_accidents(runner, source, options, shipped_causes(), stored_causes)
+    stored_digests = [digest for (digest,) in runner.rows("accidents/stored_digests")] if has_stored else []
+    summary = read_accidents(runner, source, options, shipped_causes(), stored_causes, stored_digests)
     summary.append(take_census(runner).sentence())
     if has_stored:
         _check_against_stored(runner)

@@ -1,6 +1,6 @@
 """From any table of accidents to `accident_records` and `accident_causes`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from maritime_sql.analyses.accidents import severity as severities
 from maritime_sql.analyses.accidents.cause_columns import CauseColumn, find_cause_columns, is_stray, map_cells
@@ -32,6 +32,7 @@ def read_accidents(
     options: LoadAccidentsOptions,
     known_causes: Collection[str],
     stored_causes: Collection[str] = (),
+    stored_digests: Sequence[str] = (),
 ) -> list[str]:
     """Also makes `accident_rejects`, and returns sentences for the summary."""
     check_fields(options.column, ("accident", "cause", *severities.FIELDS))
@@ -47,7 +48,8 @@ def read_accidents(
     tally = account(runner, rows + runner.count(raw.unparsed), "accident_rejects", mends=_MENDS)
     rows_with_ids = "given_rows"
     if not id_columns:
-        runner.table("accidents/identified_rows", rows_with_ids := "identified_rows")
+        rows_with_ids = "identified_rows"
+        runner.table("accidents/identified_rows", stored_digests=list(stored_digests))
     runner.view(Step("accidents/accident_rows", f"SELECT * FROM {rows_with_ids} WHERE reason IS NULL"))
     severities.make_scale(runner, severity)
     separator = map_cells(raw, options.separator, known_causes, stored_causes)

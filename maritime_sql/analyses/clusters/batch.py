@@ -1,5 +1,6 @@
 """A run on all the input at once."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
@@ -8,6 +9,7 @@ from maritime_sql.analyses.clusters.measures import measure_groups
 from maritime_sql.analyses.clusters.search import Search
 from maritime_sql.analyses.clusters.tables import findings
 from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.errors import BudgetError
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.results.result import Findings
 from maritime_sql.tracks.cleaning import prepare_positions
@@ -36,10 +38,20 @@ def run_batch(runner: DuckRunner, source: object, options: ClustersOptions) -> F
     runner.drop("fixes", "timed_fixes")
     search = _search(runner, options)
     found = search.all_groups()
+    largest_size = 0 if len(found) else _largest_size(runner, options)
     runner.alias("placed", "history")
     measure_groups(runner, options, found)
     runner.drop("placed")
-    return findings(runner, options, [*prepared.summary, on_ports], search.extent.places)
+    return findings(runner, options, [*prepared.summary, on_ports], search.extent.places, largest_size)
+
+
+def _largest_size(runner: DuckRunner, options: ClustersOptions) -> int:
+    """Where there is no group, the highest --min-size that has one, or 0."""
+    if options.min_size > 2 and not options.is_sweep:
+        with suppress(BudgetError):
+            smaller = _search(runner, replace(options, min_size=2)).all_groups()
+            return max(map(len, smaller["members"].to_pylist()), default=0)
+    return 0
 
 
 def _search(runner: DuckRunner, options: ClustersOptions) -> Search:

@@ -13,8 +13,13 @@ from maritime_sql.tracks.ports import find_nearest_ports
 from maritime_sql.units import counted
 
 
-def findings(runner: Runner, options: ClustersOptions, summary: list[str], places: int) -> Findings:
-    """Needs `measured`, `travelled`, `known_trips`, `ports` and `rejects`."""
+def findings(
+    runner: Runner, options: ClustersOptions, summary: list[str], places: int, smaller_size: int = 0
+) -> Findings:
+    """Needs `measured`, `travelled`, `known_trips`, `ports` and `rejects`.
+
+    `smaller_size` is a size that has groups, where the run's own has none.
+    """
     step_s = options.step_s
     runner.table("clusters/numbered_groups")
     runner.drop("measured")
@@ -39,7 +44,9 @@ def findings(runner: Runner, options: ClustersOptions, summary: list[str], place
         Preview("Groups that sailed furthest", "clusters/top_groups"),
         Preview("Trip classes in groups", Step("clusters/by_class", "SELECT * FROM class_shares")),
     ]
-    return Findings("clusters", tables, [*summary, *_sentences(runner, options, places)], previews)
+    return Findings(
+        "clusters", tables, [*summary, *_sentences(runner, options, places, smaller_size)], previews
+    )
 
 
 def _sweep(runner: Runner, options: ClustersOptions) -> None:
@@ -50,7 +57,7 @@ def _sweep(runner: Runner, options: ClustersOptions) -> None:
     runner.table("clusters/sweep", min_speed_kn=options.min_speed)
 
 
-def _sentences(runner: Runner, options: ClustersOptions, places: int) -> list[str]:
+def _sentences(runner: Runner, options: ClustersOptions, places: int, smaller_size: int) -> list[str]:
     flocks, convoys, largest, still_open = runner.row("clusters/totals")
     counts = {"clique": counted(flocks, "flock"), "connected": counted(convoys, "convoy")}
     sentences = [
@@ -70,6 +77,11 @@ def _sentences(runner: Runner, options: ClustersOptions, places: int) -> list[st
         sentences.append(
             "No ship was on a trip at any step. If they stay in port, use --ports none; if they report "
             f"less often than every {options.max_gap}, raise --max-gap."
+        )
+    elif smaller_size:
+        sentences.append(
+            f"At most {smaller_size} ships stay together that long, so try --min-size {smaller_size}; "
+            "--sweep counts groups for many settings at once."
         )
     elif not largest:
         sentences.append(

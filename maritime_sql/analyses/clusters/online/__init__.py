@@ -14,7 +14,7 @@ from maritime_sql.errors import OptionError
 from maritime_sql.ingest.ais import read_ais
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.results.result import Findings
-from maritime_sql.tracks.cleaning import DAWN_S, list_rejects
+from maritime_sql.tracks.cleaning import list_rejects
 from maritime_sql.tracks.ports import list_ports, prepare_ports
 from maritime_sql.units import counted, duration_s
 
@@ -51,7 +51,7 @@ class _Intake:
         self._pieces = self.places = self._accepted = self._late = 0
         self._on_input: list[str] = []
         for name, like, extra in (
-            ("arrived", "waiting", ", FALSE AS is_late"),
+            ("arrived", "waiting", ", FALSE AS is_late, epoch_s AS clock_s"),
             ("late", "removed", ""),
             ("unread", "removed", ""),
             ("unsettled", "ended", ""),
@@ -71,14 +71,16 @@ class _Intake:
         runner.table(
             "clusters/online/arrived",
             is_feed=self._options.follow,
-            newest_s=DAWN_S if progress.newest_s is None else progress.newest_s,
+            newest_s=progress.newest_s,
             lateness_s=duration_s(self._options.lateness),
         )
         unread = Step("clusters/online/unread", "SELECT * FROM raw_rejects")
         runner.append(unread, "unread") if self._pieces else runner.table(unread)
         self._on_input = [] if self._options.follow else list(ais.summary)
         self._pieces += 1
-        accepted, oldest_s, newest_s = runner.row("clusters/online/arrived_totals")
+        accepted, oldest_s, newest_s = runner.row(
+            "clusters/online/arrived_totals", newest_s=progress.newest_s
+        )
         self._accepted += accepted
         self._late += runner.append(spherical("clusters/online/late"), "late")
         if accepted:

@@ -37,7 +37,9 @@ def advance(
     if earlier is None:
         earlier = min(settled, times_s[0] // options.step_s - 1)
     elif settled == earlier and not is_last and not options.aligned:
-        state.commit(adding("waiting", "(SELECT * EXCLUDE (is_late) FROM arrived WHERE NOT is_late)"))
+        state.commit(
+            adding("waiting", "(SELECT * EXCLUDE (is_late, clock_s) FROM arrived WHERE NOT is_late)")
+        )
         return 0
     progress.settled_step = settled
     steps = {"first_step": earlier - overlap, "settled_step": earlier}
