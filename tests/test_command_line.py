@@ -113,3 +113,9 @@ def test_progress_names_the_step_and_ctrl_c_leaves_nothing(tmp_path):
         finally:
             run.kill()
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_name_that_the_terminal_cannot_show_is_no_error(cli, tmp_path):
+    (tmp_path / "baskets.csv").write_text("Zo\u00eb,tug\nZoe\u0308,tug\n", encoding="utf-8")
+    done = cli("rules", "baskets.csv", "--baskets", "--min-count", 2, env={"PYTHONIOENCODING": "ascii"})
+    assert "Zo?, tug" in done.stdout

@@ -1,6 +1,7 @@
 """The Typer app. A command is built, and its code imported, only when it is called."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -74,6 +75,8 @@ def _root(
 def main() -> None:
     # A scheduler's SIGTERM gets the same clean-up as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A ship's name may not fit the terminal's encoding.
     # NumPy's idle threads would spin on the cores that DuckDB needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

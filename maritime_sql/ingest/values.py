@@ -9,6 +9,8 @@ MISSING = ("", "null", "none", "nan", "n/a", "#n/a", "na", "<na>", "nat", "\\n",
 _TRUE = ("1", "-1", "1.0", "-1.0", "true", "t", "yes", "y", "x", "ja", "oui", "si", "wahr", "vrai", "是")
 _FALSE = ("0", "0.0", "false", "f", "no", "n", "nein", "nej", "nei", "non", "falsch", "faux", "否")
 _BLANKS = literal(" \t\r\n\u00a0\u202f\u200b\ufeff")
+_WIDE_DIGITS = "".join(map(chr, range(0xFF10, 0xFF1A)))
+"""As Chinese and Japanese keyboards type them."""
 
 
 def is_integer(kind: str) -> bool:
@@ -40,9 +42,9 @@ def trimmed(sql: str, kind: str) -> str:
 
 
 def text(sql: str, kind: str) -> str:
-    """Trimmed text. Words for a missing value, such as NULL and None, are NULL."""
+    """Trimmed text, with its accents composed. Words for a missing value, such as NULL and None, are NULL."""
     bare = trimmed(sql, kind)
-    return f"CASE WHEN NOT {is_one_of(bare, MISSING)} THEN {bare} END"
+    return f"CASE WHEN NOT {is_one_of(bare, MISSING)} THEN nfc_normalize({bare}) END"
 
 
 def id_text(sql: str, kind: str) -> str:
@@ -53,8 +55,20 @@ def id_text(sql: str, kind: str) -> str:
     # Most ids start with a digit and need nothing done, which is several times quicker to see than to do.
     has_no_mark = " AND ".join(f"NOT contains({sql}, '{mark}')" for mark in ".,")
     is_plain = f"{sql} >= '0' AND {sql} < ':' AND {has_no_mark} AND right({sql}, 1) BETWEEN '!' AND '~'"
-    respelt = rf"""regexp_replace({text(sql, "VARCHAR")}, '^(?:(\d+)[.,]0+|="(.*)"|''(\d+))$', '\1\2\3')"""
+    narrow = f"CASE WHEN regexp_full_match({sql}, '[{_WIDE_DIGITS}]+') THEN {_narrowed(sql)} END"
+    tidy = f"coalesce({narrow}, {text(sql, 'VARCHAR')})"
+    respelt = rf"""regexp_replace({tidy}, '^(?:(\d+)[.,]0+|="(.*)"|''(\d+))$', '\1\2\3')"""
     return f"CASE WHEN {is_plain} THEN {sql} ELSE {respelt} END"
+
+
+def _narrowed(sql: str) -> str:
+    """A number's digits, point and sign in ASCII."""
+    return f"translate({sql}, '{_WIDE_DIGITS},\uff0e\u2212\uff0d', '0123456789..--')"
+
+
+def is_total(sql: str) -> str:
+    """Whether an id's cell marks a spreadsheet's row of totals, which would pass for a record."""
+    return rf"regexp_full_match({sql}, '(?i)\s*(grand |sub)?totals?:?\s*')"
 
 
 def number(sql: str, kind: str) -> str:
@@ -70,7 +84,7 @@ def any_number(sql: str, kind: str) -> str:
     if is_numeric(kind):
         return f"CAST({sql} AS DOUBLE)"
     sql = sql if kind == "VARCHAR" else f"CAST({sql} AS VARCHAR)"
-    respelt = f"replace(replace(trim({sql}, {_BLANKS}), ',', '.'), '\u2212', '-')"
+    respelt = _narrowed(f"trim({sql}, {_BLANKS})")
     return first_of(sql, f"try_cast({sql} AS DOUBLE)", f"try_cast({respelt} AS DOUBLE)")
 
 

@@ -179,3 +179,9 @@ def test_a_file_without_ids_that_has_grown_adds_only_its_new_rows(tmp_path, is_n
     assert found == sorted(rows)
     other = ["fog,1", "alcohol,3", "fog,1"]
     assert stored_after(other) == sorted(rows + other)
+
+
+def test_a_row_of_totals_is_no_accident(saved):
+    loaded = load_accidents(saved("id,fog,fatigue,severity\na,1,0,1\nb,0,1,2\nTotal,1,1,3\n"))
+    assert loaded.records.select("accident_id").fetchall() == [("a",), ("b",)]
+    assert loaded.rejects.select("row_number").fetchall() == [(4,)]

@@ -235,3 +235,9 @@ def test_baskets_given_as_a_table_are_refused(write):
     options = RulesOptions()
     with pytest.raises(InputError, match="--baskets"):
         read_baskets(DuckRunner(options), write("a,b\nc,d,e\nf,g\n"), options)
+
+
+def test_wide_digits_and_loose_accents_read_as_the_usual_ones(write):
+    raw = read(write("id,size,name\n\uff11\uff12,\uff0d\uff14\uff0e\uff15,Zoe\u0308\n12,-4.5,Zo\u00eb\n"))
+    cells = f"{raw.id('id')}, {raw.number('size')}, {raw.text('name')}"
+    assert raw.runner.rows(Step("test", f"SELECT {cells} FROM {raw.name}")) == [("12", -4.5, "Zo\u00eb")] * 2

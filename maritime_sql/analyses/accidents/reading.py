@@ -10,6 +10,7 @@ from maritime_sql.errors import InputError
 from maritime_sql.ingest.loading import account
 from maritime_sql.ingest.names import check_fields, chosen_columns, match
 from maritime_sql.ingest.tables import RawTable, read_table
+from maritime_sql.ingest.values import is_total
 from maritime_sql.options.accidents import LoadAccidentsOptions
 from maritime_sql.units import counted
 
@@ -80,6 +81,7 @@ def _id_columns(raw: RawTable, chosen: str | None) -> list[str]:
 
 def _given_rows(raw: RawTable, id_columns: list[str], columns: list[CauseColumn], severity: str) -> Step:
     accident_id = " || '/' || ".join(map(raw.id, id_columns)) or "''"
+    accident_id = f"CASE WHEN NOT {is_total(accident_id)} THEN {accident_id} END"
     strays = " OR ".join(is_stray(raw, column.name) for column in columns if column.is_flag) or "FALSE"
     return Step(
         "accidents/given_rows",

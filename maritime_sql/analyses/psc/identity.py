@@ -3,12 +3,10 @@
 from maritime_sql.analyses.psc.layouts import Layout
 from maritime_sql.engine.steps import Step, identifier
 from maritime_sql.ingest.names import chosen_columns, folded, no_column
-from maritime_sql.ingest.values import is_integer
+from maritime_sql.ingest.values import is_integer, is_total
 
 # A row that leaves all of these blank continues the inspection above it, as under merged cells.
 _HEADING_FIELDS = ("imo", "ship_name", "inspection_date", "ship_type", "flag")
-# A spreadsheet's row of totals would pass for a clean inspection.
-_TOTAL = r"(?i)\s*(grand |sub)?totals?:?\s*"
 
 
 def inspection_id(layout: Layout, values: dict[str, str], *, are_questions: bool) -> str:
@@ -22,7 +20,7 @@ def inspection_id(layout: Layout, values: dict[str, str], *, are_questions: bool
     if column and not (visit and _numbers_deficiencies(layout, column, visit)):
         own = raw.id(column)
         if raw.columns[column] == "VARCHAR":
-            own = f"CASE WHEN NOT regexp_full_match({identifier(column)}, '{_TOTAL}') THEN {own} END"
+            own = f"CASE WHEN NOT {is_total(identifier(column))} THEN {own} END"
         key = identifier(column) if is_integer(raw.columns[column]) else own
         if not _holds(layout, f"count({key}) < count(*)"):
             return key

@@ -87,7 +87,8 @@ def _parsed(raw: RawTable, field: str, column: str) -> str:
     match FIELDS[field].kind:
         case "imo":
             digits = rf"regexp_extract({raw.id(column)}, '(?i)^(?:IMO\W*)?(\d+)$', 1)"
-            number = identifier(column) if is_integer(raw.columns[column]) else digits
+            spelt = f"coalesce(try_cast({digits} AS BIGINT), {raw.whole_number(column)})"
+            number = identifier(column) if is_integer(raw.columns[column]) else spelt
             return f"nullif(try_cast({number} AS BIGINT), 0)"
         case "date":
             # The day is the one at the port.
