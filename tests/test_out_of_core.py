@@ -1,13 +1,14 @@
-"""Spilling to disk changes no row, and leaves no file."""
+"""Spilling to disk changes no row and leaves no file, and a window reads only its own row groups."""
 
 import gc
 import subprocess
 import sys
 
 import duckdb
+import pyarrow.parquet
 import pytest
 
-from maritime_sql import StorageError
+from maritime_sql import MaritimeError, StorageError, trips
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step
 from maritime_sql.options.run import RunOptions
@@ -50,3 +51,24 @@ def test_a_killed_runs_folder_goes_with_the_next_run_and_a_live_ones_stays(tmp_p
     assert len(list(tmp_path.iterdir())) == 2
     DuckRunner(RunOptions(temp_dir=tmp_path)).close()
     assert list(tmp_path.iterdir()) == [live.scratch.path]
+
+
+@pytest.mark.parametrize("window", [{"end": "2024-01-02"}, {"bbox": "9,49,11.5,51"}], ids=["time", "place"])
+def test_a_window_never_reads_the_row_groups_outside_it(tmp_path, window):
+    """The last of three days is destroyed, so reading it would fail."""
+    path = tmp_path / "days.parquet"
+    rows = duckdb.sql("""
+        SELECT 219000001 AS mmsi, TIMESTAMP '2024-01-01' + to_seconds(10 * range) AS ts,
+            10 + range / 8640 + range // 8640 AS lon, 50e0 AS lat
+        FROM range(3 * 8640)
+    """).to_arrow_table()
+    pyarrow.parquet.write_table(rows, path, row_group_size=8640)
+    expected = trips(rows, **window).trips.fetchall()
+    last_day = pyarrow.parquet.read_metadata(path).row_group(2)
+    with path.open("r+b") as file:
+        for column in map(last_day.column, range(4)):
+            file.seek(column.dictionary_page_offset)
+            file.write(b"\xff" * column.total_compressed_size)
+    assert trips(path, **window).trips.fetchall() == expected != []
+    with pytest.raises(MaritimeError):
+        trips(path)

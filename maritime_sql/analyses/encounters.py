@@ -28,10 +28,9 @@ def encounters(runner: DuckRunner, source: object, options: EncountersOptions) -
     resample_tracks(runner, options)
     port_distance_m = length_m(options.port_distance)
     find_ports_in_reach(runner, "trip_steps", port_distance_m)
-    runner.drop("hops")
     runner.view("encounters/offshore", "aligned", port_chord_m=chord_m(port_distance_m))
     place_ships(runner)
-    runner.drop("fixes")
+    runner.drop("hops")
     extent = extent_of_places(runner)
     view_close_pairs(runner, length_m(options.distance), extent)
     values = {"step_s": options.step_s, "knot_m_per_s": KNOT_M_PER_S, "median_speed_kn": options.median_speed}

@@ -20,7 +20,8 @@ def split_trips(runner: Runner, options: TripsOptions, *, is_continued: bool = F
     exit_m = entry_m if options.paper else entry_m * _EXIT_RADII
     find_ports_in_reach(runner, "positions", exit_m)
     runner.view("trips/zoned", entry_chord_m=chord_m(entry_m), exit_chord_m=chord_m(exit_m))
-    _link_fixes(runner, options, duration_s(options.trip_gap))
+    step, values = _linked_fixes(options)
+    runner.table(step, break_gap_s=duration_s(options.trip_gap), is_continued=is_continued, **values)
     if not is_continued:
         runner.table("trips/no_earlier_runs", "earlier_runs")
     runner.table("trips/legs", exit_m=exit_m)
@@ -32,22 +33,20 @@ def split_trips(runner: Runner, options: TripsOptions, *, is_continued: bool = F
 
 
 def resample_tracks(runner: Runner, options: ResamplingOptions) -> None:
-    """Make `trip_steps` of whole tracks, which neither ports nor a want of fixes cut short."""
+    """Make the view `trip_steps` of whole tracks, which neither ports nor a want of fixes cut short."""
     runner.view("trips/unzoned", "zoned")
-    _link_fixes(runner, options, options.max_gap_s)
+    step, values = _linked_fixes(options)
+    runner.view(step, break_gap_s=options.max_gap_s, is_continued=False, **values)
     runner.view("trips/track_fixes", "trip_fixes")
     view_steps(runner, options, "trip_fixes")
 
 
-def _link_fixes(runner: Runner, options: ResamplingOptions, break_gap_s: int) -> None:
+def _linked_fixes(options: ResamplingOptions) -> tuple[Step, dict[str, float]]:
     fixes = spherical("trips/fixes")
     # A longer sort key costs a third more, and only positions that were not cleaned can share a time.
     order = "epoch_s" if options.clean else "epoch_s, lon, lat"
-    runner.table(
-        Step(fixes.name, fixes.sql.replace("track_order", order)),
-        break_gap_s=break_gap_s,
-        max_m_per_s=options.max_speed * KNOT_M_PER_S if options.clean else _ANY_SPEED_M_PER_S,
-    )
+    max_m_per_s = options.max_speed * KNOT_M_PER_S if options.clean else _ANY_SPEED_M_PER_S
+    return Step(fixes.name, fixes.sql.replace("track_order", order)), {"max_m_per_s": max_m_per_s}
 
 
 def view_steps(runner: Runner, options: ResamplingOptions, fixes: str) -> None:

@@ -1,5 +1,5 @@
 -- A position, numbered along its track, with the one before it. A long silence or an impossible jump is a
--- break. A leg starts wherever something changes.
+-- break. A leg starts wherever something changes. Within a port, a batch run needs only those starts.
 WITH linked AS (
     SELECT
         *,
@@ -24,7 +24,8 @@ measured AS (
 broken AS (
     SELECT
         *,
-        coalesce(hop_s > $break_gap_s OR hop_m > $max_m_per_s * (hop_s + 1), TRUE) AS is_break
+        coalesce(hop_s > $break_gap_s OR hop_m > $max_m_per_s * (hop_s + 1), TRUE) AS is_break,
+        is_break OR next_epoch_s IS NULL OR port_and_zone <> last_port_and_zone AS starts_leg
     FROM measured
 )
 
@@ -40,5 +41,6 @@ SELECT
     last_lat,
     port_and_zone,
     is_break,
-    is_break OR next_epoch_s IS NULL OR port_and_zone <> last_port_and_zone AS starts_leg
+    starts_leg
 FROM broken
+WHERE starts_leg OR port_and_zone % 4 <> 2 OR $is_continued
