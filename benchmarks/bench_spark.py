@@ -25,11 +25,12 @@ def instance_sets():
     return path
 
 
-def beside_mllib(min_count):
+def beside_mllib(min_count, rounds):
     source, job = instance_sets(), f"`rules --engine spark`, 2.7 M rows, count {min_count}, sets only"
     our, peer = side_by_side(
         ours("rules", source, "--min-count", min_count, "--no-rules", "--engine", "spark", "--out", OUT),
         python(PEERS / "rules_mllib.py", source, PEER_OUT, min_count),
+        rounds=rounds,
     )
     check_equal(job, itemsets(OUT / "rules/itemsets.parquet"), itemsets(PEER_OUT / "*.parquet"))
     # The JVM is not a child that the harness waits for, so its memory is not known.
@@ -77,6 +78,6 @@ def stages(name):
         row(f"{stage}/, a million rows", *each, f"{memory / 1e6:.0f} MB a task at most", "")
 
 
-JOBS = {"mllib": partial(beside_mllib, 100), "mllib-low": partial(beside_mllib, 40)} | {
+JOBS = {"mllib": partial(beside_mllib, 100, 3), "mllib-high": partial(beside_mllib, 300, 1)} | {
     name: partial(stages, name) for name in COMMANDS if name != "load"
 }
