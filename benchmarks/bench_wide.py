@@ -1,4 +1,4 @@
-"""Every command and stored macro, on the demo sample and on inputs that nothing was tuned to.
+"""Every command and stored macro, on the demo sample and with seeds and thresholds that nothing was tuned to.
 
 A cell has the command line's seconds (to Parquet), Python's (to a database), a plain scan's, and the command
 line's peak memory. The rows in the folder must equal those in the database. A macro's cell has the seconds of

@@ -31,8 +31,6 @@ _MENDS = {
 
 
 class AisInput(NamedTuple):
-    has_sog: bool
-    has_vessel_details: bool
     ids_are_mmsi: bool
     tally: Tally
     summary: list[str]
@@ -72,16 +70,14 @@ def read_ais(runner: DuckRunner, source: object, options: AisOptions) -> AisInpu
     vessel_id = ais_fields.vessel_id("ship", is_mmsi=parts[0].layout.is_mmsi) if is_numbered else "ship"
     ships = f"SELECT ship, {vessel_id} AS vessel_id FROM (SELECT DISTINCT ship FROM ais_positions) AS heard"
     runner.view(Step("ingest/raw_ships", ships))
-    fields = {field for part in parts for field in part.fields}
-    has_sog, has_details = "sog" in fields, bool(fields.intersection(DETAILS))
+    has_details = is_stored or any(field in DETAILS for part in parts for field in part.fields)
     if is_stored:
         runner.table(Step("ingest/ais_identities", f"SELECT * FROM {runner.stored['ais.vessels']}"))
-        has_sog, has_details = runner.row("ingest/stored_fields")
     elif has_details:
         view_identities(runner, options, vessel_id)
     runner.view("ingest/raw_vessels" if has_details else "ingest/nameless_vessels", "raw_vessels")
     summary = [*([] if is_stored else [_recognised(parts)]), *dict.fromkeys(notes), tally.sentence()]
-    return AisInput(has_sog, has_details, all(part.are_ids_mmsi for part in parts), tally, summary, vessel_id)
+    return AisInput(all(part.are_ids_mmsi for part in parts), tally, summary, vessel_id)
 
 
 def _stored(runner: DuckRunner, options: AisOptions) -> AisPart:
