@@ -81,3 +81,14 @@ def scaled_ais(fleets: int, weeks: int, seed: int = 0) -> Path:
         timed(python(SHARED / "peers" / "scale_ais.py", partial, fleets, weeks, seed))
         partial.replace(path)
     return path
+
+
+def first_release() -> list[str]:
+    """The command line of commit 24e5b41, installed in an environment of its own on first use."""
+    environment = DATA / "first-release"
+    command = environment / "bin" / "maritime-sql"
+    if not command.exists():
+        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+        install = ["-m", "pip", "install", "--quiet", f"git+file://{ROOT}@24e5b41"]
+        subprocess.run([environment / "bin" / "python", *install], check=True)
+    return [str(command)]

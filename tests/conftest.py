@@ -7,7 +7,32 @@ from pathlib import Path
 
 import pytest
 
+from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.stages import load_stage
+from maritime_sql.engine.tables import Table
+
 ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def inputs_have_their_declared_columns():
+    """The first time that a test gives a stage an input, compare it with the stage's header."""
+    run, checked = Runner.run, set()
+
+    def checking_run(runner, stage_name, /, *wanted, **arguments):
+        for name, columns in load_stage(stage_name).inputs.items():
+            table = arguments.get(name)
+            if isinstance(table, Table) and not wanted and (stage_name, name, table.origin) not in checked:
+                checked.add((stage_name, name, table.origin))
+                lacking = set(columns) - set(table.columns())
+                assert not lacking, (
+                    f"{stage_name} declares {name}{sorted(lacking)}; {table.origin} has no such"
+                )
+        return run(runner, stage_name, *wanted, **arguments)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Runner, "run", checking_run)
+        yield
 
 
 @pytest.fixture(scope="session")

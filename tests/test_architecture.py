@@ -55,5 +55,5 @@ def test_each_step_says_what_a_row_is_and_is_used(folder):
     words |= {start + word for start in re.findall(rf'f"{folder.name}/(\w+){{', source) for word in words}
     steps = sorted(folder.glob("*.sql"))
     assert [step.name for step in steps if not step.read_text().startswith("-- ")] == []
-    if "macros" not in folder.parts:  # Those are loaded by the folder.
+    if folder.name not in ("macros", "functions"):  # Those are loaded by the folder.
         assert [step.name for step in steps if step.stem not in words] == []

@@ -1,5 +1,6 @@
 """The runner on DuckDB."""
 
+import re
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from maritime_sql.engine.functions import functions_called
 from maritime_sql.engine.runner import Runner, Values
 from maritime_sql.engine.scratch import ScratchFolder
 from maritime_sql.engine.steps import Step, identifier, literal
@@ -18,6 +20,22 @@ if TYPE_CHECKING:
     import pyarrow
 
 _BATCH_ROWS = 250_000
+# DuckDB's defaults that the steps rely on. A caller may have changed them for the whole database.
+_ASSUMED = {
+    "Calendar": "gregorian",
+    "binary_as_string": False,
+    "default_collation": "",
+    "default_null_order": "NULLS_LAST",
+    "default_order": "ASCENDING",
+    "disable_timestamptz_casts": False,
+    "errors_as_json": False,
+    "file_search_path": "",
+    "ieee_floating_point_ops": True,
+    "integer_division": False,
+    "preserve_identifier_case": "preserve_case",
+    "preserve_insertion_order": True,
+}
+_PRESORTED_WINDOW = re.compile(r"\b(presorted\w* AS) \(\s*(?:PARTITION|ORDER) BY [^()]*\)")
 
 
 class DuckRunner(Runner):
@@ -29,12 +47,17 @@ class DuckRunner(Runner):
         # A relation keeps its connection alive after the runner is gone, and may still need the folder.
         weakref.finalize(self.connection, lambda scratch: scratch.remove(), self.scratch)
         self._kinds: dict[str, str] = {}
+        self._defined_functions: set[str] = set()
         super().__init__(options, self.connection.query_progress)
         self.execute("SET TimeZone = 'UTC'")
         self.connection.execute(
             "SET enable_progress_bar_print = false; SET python_enable_replacements = false;"
             f"SET enable_progress_bar = {literal(options.progress)}"
         )
+        if options.connection is not None:
+            self.execute(
+                "; ".join(f"SET SESSION {name} = {literal(value)}" for name, value in _ASSUMED.items())
+            )
 
     def execute(self, statement: str) -> None:
         """Run a statement that is not a query, and that `--show-sql` should include."""
@@ -63,6 +86,7 @@ class DuckRunner(Runner):
 
     def register(self, name: str, rows: "pyarrow.Table") -> None:
         self._claim(name, "ARROW")
+        self._show(f"-- The table {name} came from Python. It has {', '.join(rows.column_names)}")
         self.connection.register(name, rows)
 
     def columns(self, name: str) -> dict[str, str]:
@@ -77,6 +101,15 @@ class DuckRunner(Runner):
             elif kind:
                 self.execute(f"DROP {kind} IF EXISTS temp.{identifier(name)}")
 
+    def define_functions(self, sql: str) -> None:
+        """Define the macros of `sql/functions/` that this SQL calls."""
+        for name, definition in functions_called(sql, self._defined_functions):
+            self.execute(f"CREATE TEMP MACRO {name}{definition}")
+
+    def _prepare(self, step: Step) -> Step:
+        self.define_functions(step.sql)
+        return step._replace(sql=_streamed(step))
+
     def _claim(self, name: str, kind: str) -> None:
         if self._kinds.get(name, kind) != kind:
             self.drop(name)
@@ -84,14 +117,16 @@ class DuckRunner(Runner):
 
     def _create_table(self, step: Step, name: str, values: Values) -> int:
         self._claim(name, "TABLE")
-        return self._changed(f"CREATE OR REPLACE TEMP TABLE {identifier(name)} AS\n{step.sql}", values)
+        return self._changed(f"CREATE OR REPLACE TEMP TABLE {identifier(name)} AS\n{_streamed(step)}", values)
 
     def _create_view(self, step: Step, name: str, values: Values) -> None:
         # A view can hold no parameter, but it can read a variable that one was bound to.
         self._claim(name, "VIEW")
         for parameter, value in values.items():
             self.connection.execute(f"SET VARIABLE {identifier(f'{name}.{parameter}')} = ?", [value])
-        query = step.with_parameters_as(lambda parameter: f"getvariable({literal(f'{name}.{parameter}')})")
+        query = step._replace(sql=_streamed(step)).with_parameters_as(
+            lambda parameter: f"getvariable({literal(f'{name}.{parameter}')})"
+        )
         self.connection.execute(f"CREATE OR REPLACE TEMP VIEW {identifier(name)} AS\n{query}")
 
     def _append(self, step: Step, name: str, values: Values) -> int:
@@ -101,17 +136,22 @@ class DuckRunner(Runner):
         return int(self.connection.execute(statement, values).fetchall()[0][0])
 
     def _rows(self, step: Step, values: Values) -> list[tuple[Any, ...]]:
-        return self.connection.execute(step.sql, values).fetchall()
+        return self.connection.execute(_streamed(step), values).fetchall()
+
+    def _records(self, step: Step, values: Values) -> list[dict[str, Any]]:
+        result = self.connection.execute(_streamed(step), values)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
     def _arrow(self, step: Step, values: Values) -> "pyarrow.Table":
-        return self.connection.sql(step.sql, params=values).to_arrow_table()
+        return self.connection.sql(_streamed(step), params=values).to_arrow_table()
 
     def _batches(self, step: Step, values: Values) -> "Iterator[pyarrow.RecordBatch]":
-        with self.connection.sql(step.sql, params=values).to_arrow_reader(_BATCH_ROWS) as reader:
+        with self.connection.sql(_streamed(step), params=values).to_arrow_reader(_BATCH_ROWS) as reader:
             yield from reader
 
     def _plan(self, step: Step, values: Values) -> str:
-        return str(self.connection.execute(f"EXPLAIN {step.sql}", values).fetchall()[0][1])
+        return str(self.connection.execute(f"EXPLAIN {_streamed(step)}", values).fetchall()[0][1])
 
     def _translate(self, error: Exception, step: Step) -> BaseException:
         if isinstance(error, duckdb.InterruptException):
@@ -128,6 +168,15 @@ class DuckRunner(Runner):
                 f"Step {step.name} ran out of memory. Raise --memory-limit, or lower --threads."
             )
         return StepError(step.name, step.sql, cause)
+
+
+def _streamed(step: Step) -> str:
+    """DuckDB sorts again for each window that has an order, and streams one that has none.
+
+    A window named `presorted` promises that its table is in that order already, and that the step finds the
+    borders of the partitions itself.
+    """
+    return _PRESORTED_WINDOW.sub(r"\1 ()", step.sql)
 
 
 def _connect(options: RunOptions, spill_folder: Path) -> duckdb.DuckDBPyConnection:

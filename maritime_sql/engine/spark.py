@@ -90,6 +90,8 @@ class SparkRunner(DuckRunner):
     def drop(self, *names: str) -> None:
         for name in names:
             self._spark.forget(name)
+            self._received.discard(name)
+            self._copies.pop(name, None)
         super().drop(*names)
 
     @contextmanager
@@ -129,6 +131,17 @@ class SparkRunner(DuckRunner):
         if self._spark.are_read_by(step):
             return list(map(tuple, self._spark.frame(step, values).collect()))
         return super()._rows(step, values)
+
+    def _records(self, step: Step, values: Values) -> list[dict[str, Any]]:
+        if self._spark.are_read_by(step):
+            return [row.asDict() for row in self._spark.frame(step, values).collect()]
+        return super()._records(step, values)
+
+    def _prepare(self, step: Step) -> Step:
+        if not step.is_portable:
+            for name in self._spark.read_by(step):
+                self._receive(name)
+        return super()._prepare(step)
 
     def _arrow(self, step: Step, values: Values) -> pyarrow.Table:
         if self._spark.are_read_by(step):
@@ -183,7 +196,7 @@ class SparkRunner(DuckRunner):
         return Step("spark/received", f"SELECT * FROM read_parquet({files}, hive_partitioning = false)")
 
     def _receive(self, name: str) -> None:
-        if name in self._spark:
+        if name in self._spark and name not in self._received:
             with self._running(_all_of(name), {}):
                 step = self._written(self._spark.frame(_all_of(name), {}))
                 super()._create_view(step, name, {})

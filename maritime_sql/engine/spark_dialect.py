@@ -1,11 +1,13 @@
 """Steps are written for DuckDB. sqlglot translates them, and this module mends what it leaves different."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 
 import sqlglot
 from sqlglot import exp
 
+from maritime_sql.engine.functions import all_functions
 from maritime_sql.engine.steps import Step, literal
 
 # DuckDB functions that Spark lacks or reads otherwise. `_1`, `_2`, ... are the arguments.
@@ -41,7 +43,29 @@ def tables_read(step: Step) -> frozenset[str]:
 
 
 def parse(step: Step, values: Mapping[str, object]) -> exp.Expr:
-    return sqlglot.parse_one(step.with_parameters_as(lambda name: literal(values[name])), read=_reader())
+    sql = step.with_parameters_as(lambda name: literal(values[name]))
+    return _with_macro_bodies(sqlglot.parse_one(sql, read=_reader()))
+
+
+def _with_macro_bodies(query: exp.Expr) -> exp.Expr:
+    """Spark has no macros, so each call of one gives way to its body."""
+    for call in reversed(list(query.find_all(exp.Anonymous, bfs=True))):
+        if call.name in all_functions():
+            parameters, body = _macro(call.name)
+            arguments = dict(zip(parameters, call.expressions, strict=True))
+            body = exp.paren(body)
+            for column in list(body.find_all(exp.Column)):
+                if not column.table and column.name in arguments:
+                    column.replace(exp.paren(arguments[column.name]))
+            call.replace(body)
+    return query
+
+
+@cache
+def _macro(name: str) -> tuple[list[str], exp.Expr]:
+    parameters, _, body = all_functions()[name].definition.partition(") AS")
+    query = _with_macro_bodies(sqlglot.parse_one(f"SELECT {body}", read=_reader()))
+    return re.findall(r"\w+", parameters), query.expressions[0]
 
 
 def to_spark(query: exp.Expr) -> str:
@@ -67,7 +91,7 @@ def _reader() -> sqlglot.Dialect:
             FUNCTIONS = {  # noqa: RUF012
                 name: build
                 for name, build in DuckDB.parser_class.FUNCTIONS.items()
-                if name.lower() not in _FUNCTIONS
+                if name.lower() not in _FUNCTIONS and name.lower() not in all_functions()
             }
 
     return Reader()

@@ -1,5 +1,6 @@
 """A run's tables and views on Spark. A table is a checkpoint, which cuts the lineage behind it."""
 
+import re
 from collections.abc import Callable
 from functools import reduce
 
@@ -24,7 +25,15 @@ class SparkTables:
         return name in self._parts or name in self.views
 
     def are_read_by(self, step: Step) -> bool:
-        return bool(self._parts) and any(name in self for name in spark_dialect.tables_read(step))
+        """Whether Spark runs the step."""
+        return step.is_portable and bool(self.read_by(step))
+
+    def read_by(self, step: Step) -> list[str]:
+        """The tables and views on Spark that a step names."""
+        words = re.findall(r"\w+", step.sql) if not step.is_portable else None
+        if not self._parts:
+            return []
+        return [name for name in words or spark_dialect.tables_read(step) if name in self]
 
     def rows_in(self, name: str) -> int | None:
         return sum(rows for _, rows in self._parts[name]) if name in self._parts else None

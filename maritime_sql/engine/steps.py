@@ -11,15 +11,19 @@ import maritime_sql_queries
 
 SQL_FOLDER = Path(maritime_sql_queries.__file__).parent
 
-# Quoted text and comments come first, so that a `$` inside them is not taken for a parameter.
-_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|\$([A-Za-z_]\w*)""")
+# Quoted text and comments come first, so that nothing inside them is taken for a placeholder.
+_SKIPPED = r"""'[^']*'|"[^"]*"|--[^\n]*"""
+_TOKEN = re.compile(_SKIPPED + r"|\$([A-Za-z_]\w*)")
+_TABLE = re.compile(_SKIPPED + r"|\{(\w+)\}(\s+AS\b)?")
 
 
 class Step(NamedTuple):
-    """A query with `$name` parameters. Its table is named after the last part of `name`."""
+    """A query with `$name` parameters and `{name}` tables."""
 
     name: str
     sql: str
+    is_portable: bool = True
+    """Whether Spark may run it."""
 
     @property
     def table_name(self) -> str:
@@ -31,6 +35,24 @@ class Step(NamedTuple):
 
     def with_parameters_as(self, spell: Callable[[str], str]) -> str:
         return _TOKEN.sub(lambda token: spell(token[1]) if token[1] else token[0], self.sql)
+
+    def tables(self) -> frozenset[str]:
+        return frozenset(name for name, _ in _TABLE.findall(self.sql) if name)
+
+    def with_tables(self, names: Mapping[str, str]) -> "Step":
+        """
+        >>> Step("", "FROM {fixes} JOIN {fixes} AS later").with_tables({"fixes": "fixes_7"}).sql
+        'FROM fixes_7 AS fixes JOIN fixes_7 AS later'
+        """
+
+        def spell(token: re.Match[str]) -> str:
+            return names[token[1]] + (token[2] or f" AS {token[1]}") if token[1] else token[0]
+
+        return self._replace(sql=_TABLE.sub(spell, self.sql))
+
+
+def without_comments(sql: str) -> str:
+    return re.sub(_SKIPPED, lambda token: "" if token[0].startswith("--") else token[0], sql)
 
 
 @cache

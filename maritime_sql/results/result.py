@@ -9,20 +9,22 @@ from duckdb import DuckDBPyRelation
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import as_step
 from maritime_sql.engine.steps import Step
+from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StorageError
+from maritime_sql.results.caveats import Caveat
 
 
 class Preview(NamedTuple):
     """A few rows for the printout: a step without parameters, ordered and limited."""
 
     title: str
-    step: Step | str
+    step: Table | Step | str
 
 
 @dataclass
 class Findings:
     schema: str
-    tables: dict[str, str | None]
+    tables: Mapping[str, Table | str | None]
     """Each table that the command owns, and the runner's name for it. None removes an earlier run's."""
     summary: list[str]
     """Sentences for the user."""
@@ -31,9 +33,14 @@ class Findings:
     """The tables whose rows are added to the stored ones, where the others replace them."""
     chosen: dict[str, Any] = field(default_factory=dict)
     """Settings that the run took from the data, for the run record."""
+    facts: dict[str, Any] = field(default_factory=dict)
+    """The figures that the summary was made from, fit for JSON."""
+    conclusion: str = ""
+    """The sentence of the summary that says what was found."""
+    caveats: Sequence[Caveat] = ()
 
 
-def relation_for_caller(runner: DuckRunner, name: str) -> DuckDBPyRelation:
+def relation_for_caller(runner: DuckRunner, name: Table | str) -> DuckDBPyRelation:
     relation = runner.connection.sql(f"SELECT * FROM {name}")
     callers = runner.options.connection
     # The caller's connection cannot see the run's temporary tables.
@@ -90,7 +97,8 @@ class Result(Mapping[str, DuckDBPyRelation]):
     def previews(self) -> Iterator[tuple[str, DuckDBPyRelation]]:
         """The top rows that the command line prints, each with its title."""
         for title, step in self._previews:
-            yield title, self._runner.connection.sql(as_step(step).sql)
+            sql = f"SELECT * FROM {step}" if isinstance(step, Table) else as_step(step).sql
+            yield title, self._runner.connection.sql(sql)
 
     def close(self) -> None:
         self._is_closed = True

@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, Protocol, TypeVar, cast
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.interrupt import interruptible
 from maritime_sql.engine.steps import Step
+from maritime_sql.engine.tables import Table
 from maritime_sql.options.engine import EngineOptions
 from maritime_sql.options.run import RunOptions
 from maritime_sql.results.database import list_stored, opened_database, store
@@ -59,8 +60,11 @@ def run(analysis: Analysis[CommandOptions], source: object, options: CommandOpti
             if options.connection and not options.db:
                 list_stored(runner, runner.row(Step("results/catalog", "SELECT current_database()"))[0])
             findings = analysis(runner, source, options)
+            shown = [each.step for each in findings.previews]
             runner.gather(
-                list(filter(None, findings.tables.values())), [each.step for each in findings.previews]
+                [str(table) for table in findings.tables.values() if table]
+                + [table.name for table in shown if isinstance(table, Table)],
+                [step for step in shown if not isinstance(step, Table)],
             )
             if options.out or catalog:
                 record_run(runner, findings, analysis.__name__.replace("_", " "), run_id, started)

@@ -58,10 +58,10 @@ SELECT
     visitors.step,
     least(visitors.ship_no, residents.ship_no) AS ship_a,
     greatest(visitors.ship_no, residents.ship_no) AS ship_b,
-    chord_m2(visitors, residents) AS apart_m2
+    chord_m2(visitors.x, visitors.y, visitors.z, residents.x, residents.y, residents.z) AS apart_m2
 FROM visitors
 INNER JOIN residents
     ON
         visitors.step = residents.step AND visitors.cell = residents.cell
         AND visitors.meets_above < residents.ship_no
-WHERE chord_m2(visitors, residents) < $reach_m2
+WHERE chord_m2(visitors.x, visitors.y, visitors.z, residents.x, residents.y, residents.z) < $reach_m2

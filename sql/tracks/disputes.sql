@@ -61,8 +61,8 @@ witnesses AS MATERIALIZED (
         witness.y,
         witness.z,
         witness.epoch_s = fix.epoch_s AS is_same_second,
-        chord_m2(fix, witness) AS apart_m2,
-        chord_m2(fix, witness) <= square($max_m_per_s * (abs(witness.epoch_s - fix.epoch_s) + 1)) AS agrees
+        chord_m2(fix.x, fix.y, fix.z, witness.x, witness.y, witness.z) AS apart_m2,
+        chord_m2(fix.x, fix.y, fix.z, witness.x, witness.y, witness.z) <= square($max_m_per_s * (abs(witness.epoch_s - fix.epoch_s) + 1)) AS agrees
     FROM called
     INNER JOIN doubtful AS fix ON called.ship = fix.ship AND called.fix_no = fix.fix_no
     INNER JOIN doubtful AS witness ON called.ship = witness.ship AND called.witness_no = witness.fix_no
@@ -80,9 +80,9 @@ testimony AS (
         rival.apart_m2,
         witness.witness_no,
         witness.agrees,
-        chord_m2(rival, witness)
+        chord_m2(rival.x, rival.y, rival.z, witness.x, witness.y, witness.z)
         <= square($max_m_per_s * (abs(witness.epoch_s - rival.epoch_s) + 1)) AS agrees_with_rival,
-        witness.apart_m2 - chord_m2(rival, witness) AS further_m2
+        witness.apart_m2 - chord_m2(rival.x, rival.y, rival.z, witness.x, witness.y, witness.z) AS further_m2
     FROM witnesses AS rival
     INNER JOIN witnesses AS witness ON rival.ship = witness.ship AND rival.fix_no = witness.fix_no
     WHERE NOT rival.agrees AND abs(rival.witness_no - rival.fix_no) <= 2

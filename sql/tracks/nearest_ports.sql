@@ -31,7 +31,7 @@ reaches AS (
         cubes.x,
         cubes.y,
         cubes.z,
-        square(sqrt(min(chord_m2(cubes, ports))) + 17321) AS reach_m2
+        square(sqrt(min(chord_m2(cubes.x, cubes.y, cubes.z, ports.x, ports.y, ports.z))) + 17321) AS reach_m2
     FROM cubes
     CROSS JOIN ports
     GROUP BY cubes.x, cubes.y, cubes.z
@@ -44,13 +44,13 @@ contenders AS MATERIALIZED (
         reaches.z AS cube_z,
         ports.*
     FROM reaches
-    INNER JOIN ports ON chord_m2(reaches, ports) <= reaches.reach_m2
+    INNER JOIN ports ON chord_m2(reaches.x, reaches.y, reaches.z, ports.x, ports.y, ports.z) <= reaches.reach_m2
 ),
 
 nearest AS (
     SELECT
         cubed.place_no,
-        min(ranking_key(contenders.port_no, chord_m2(cubed, contenders))) AS nearest_key
+        min(ranking_key(contenders.port_no, chord_m2(cubed.x, cubed.y, cubed.z, contenders.x, contenders.y, contenders.z))) AS nearest_key
     FROM cubed
     INNER JOIN contenders
         ON
