@@ -1,4 +1,28 @@
-"""The package's exceptions. Each message names the cause and the mend, and the CLI exits with 2."""
+"""The package's exceptions. Each message gives the cause and a hint, and the command line exits with 2."""
+
+_is_command_line = False
+
+
+def name_options_as_flags() -> None:
+    """The command line calls this once, before it makes any message."""
+    global _is_command_line
+    _is_command_line = True
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def option_name(name: str, value: object = None) -> str:
+    """An option as the user would type it: a flag on the command line, and a keyword in Python.
+
+    >>> print(option_name("min_count"), option_name("method", "iga"), option_name("replace", True))
+    min_count method='iga' replace=True
+    """
+    if not _is_command_line:
+        return name if value is None else f"{name}={value!r}"
+    flag = flag_of(f"no_{name}" if value is False else name.removesuffix("_"))
+    return flag if value is None or isinstance(value, bool) else f"{flag} {value}"
 
 
 class MaritimeError(Exception):

@@ -4,11 +4,13 @@ import math
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from datetime import date, timedelta
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar, Union, get_args, get_origin
 
 from maritime_sql.errors import OptionError
+from maritime_sql.errors import flag_of as flag_of
 
 T = TypeVar("T")
 Check = Callable[[Any], object]
@@ -30,10 +32,6 @@ def option(default: T, help: str, metavar: str | None = None, check: Check | Non
     be repeated), each with or without `| None`.
     """
     return field(default=default, metadata={"option": Described(help, metavar, check)})
-
-
-def flag_of(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def kind_of(annotation: Any) -> Any:
@@ -68,7 +66,15 @@ def _conform(value: object, kind: Any) -> object:
         return value
     if get_origin(kind) is Sequence:
         parts = value if isinstance(value, list | tuple) else [value]
+        # A list of ships may be given as numbers.
+        parts = [
+            str(part) if isinstance(part, Integral) and not isinstance(part, bool) else part for part in parts
+        ]
         return tuple(_conform(part, get_args(kind)[0]) for part in parts)
+    if kind is str and isinstance(value, timedelta):
+        return f"{value.total_seconds():f}".rstrip("0").rstrip(".") + "s"
+    if kind is str and isinstance(value, date):
+        return value.isoformat()
     if kind is str and isinstance(value, str | os.PathLike):
         return os.fspath(value)
     if isinstance(value, bool):
