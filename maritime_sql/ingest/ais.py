@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step, literal
+from maritime_sql.engine.tables import Table
 from maritime_sql.errors import InputError
 from maritime_sql.ingest import ais_fields
 from maritime_sql.ingest.ais_layouts import DETAILS
@@ -37,9 +38,16 @@ class AisInput(NamedTuple):
     """What was recognised and read."""
     vessel_id: str
     """SQL for the vessel_id of `ship`."""
+    positions: Table
+    ships: Table
+    vessels: Table
+    rejects: Table
+    facts: dict[str, object]
 
 
-def read_ais(runner: DuckRunner, source: object, options: AisOptions) -> AisInput:
+def read_ais(
+    runner: DuckRunner, source: object, options: AisOptions, *, cut: bool = True, is_fragment: bool = False
+) -> AisInput:
     """Read AIS, or for the source None what `load` stored, and make these views. Typed input is not copied.
 
     - `raw_positions(ship, epoch_s, lon, lat, sog, cog)`: the sound rows within --bbox, --start and --end.
@@ -77,7 +85,19 @@ def read_ais(runner: DuckRunner, source: object, options: AisOptions) -> AisInpu
         view_identities(runner, options, vessel_id)
     runner.view("ingest/raw_vessels" if has_details else "ingest/nameless_vessels", "raw_vessels")
     summary = [*([] if is_stored else [_recognised(parts)]), *dict.fromkeys(notes), tally.sentence()]
-    return AisInput(all(part.are_ids_mmsi for part in parts), tally, summary, vessel_id)
+    positions, ships, vessels, rejects = (
+        runner.query(name, f"SELECT * FROM raw_{name}")
+        for name in ("positions", "ships", "vessels", "rejects")
+    )
+    vessels = runner.query(
+        "vessels",
+        "SELECT ships.ship, vessels.*, CAST(NULL AS DOUBLE) AS length_m, CAST(NULL AS VARCHAR) AS station_type "
+        "FROM {ships} INNER JOIN {vessels} ON ships.vessel_id = vessels.vessel_id",
+        ships=ships,
+        vessels=vessels,
+    )
+    are_mmsi = all(part.are_ids_mmsi for part in parts)
+    return AisInput(are_mmsi, tally, summary, vessel_id, positions, ships, vessels, rejects, {})
 
 
 def _stored(runner: DuckRunner, options: AisOptions) -> AisPart:

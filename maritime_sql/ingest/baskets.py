@@ -1,7 +1,10 @@
 """Transactions for the rule engine: (transaction, item) rows, or one basket a line."""
 
+from typing import NamedTuple
+
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step, identifier
+from maritime_sql.engine.tables import Table
 from maritime_sql.errors import InputError
 from maritime_sql.ingest import text
 from maritime_sql.ingest.files import File, sql_path
@@ -14,6 +17,18 @@ from maritime_sql.options.rules import RulesOptions
 
 _TRANSACTIONS = ("transaction_id", "basket", "basket_id", "tid", "order_id", "invoice", "inspection_id", "id")
 _ITEMS = ("items", "item_id", "item_name", "product", "product_id", "code")
+
+
+class Baskets(NamedTuple):
+    rows: Table
+    total: int
+    facts: dict[str, object]
+    summary: list[str]
+
+
+def read_transactions(runner: DuckRunner, source: object, options: RulesOptions) -> Baskets:
+    total = read_baskets(runner, source, options)
+    return Baskets(runner.existing("basket_items"), total, {}, [])
 
 
 def read_baskets(runner: DuckRunner, source: object, options: RulesOptions) -> int:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step
+from maritime_sql.engine.tables import Table
 from maritime_sql.errors import InputError
 from maritime_sql.ingest.tables import read_table
 from maritime_sql.options.reading import ReadingOptions
@@ -45,3 +46,8 @@ def read_all_ports(runner: DuckRunner, path: object, options: ReadingOptions) ->
             "which sets such rows aside."
         )
     return ports
+
+
+def read_port_list(runner: DuckRunner, path: object) -> Table:
+    read_all_ports(runner, path, ReadingOptions())
+    return runner.existing("listed_ports")
