@@ -16,3 +16,6 @@ number + 16777216 * CAST(floor(1000 * sqrt(squared_m2)) AS BIGINT);
 CREATE MACRO ranked_no(packed) AS CAST(packed & 16777215 AS INTEGER);
 
 CREATE MACRO ranked_chord_m(packed) AS (packed >> 24) / 1e3;
+
+-- A short name for a result, made from text that describes it, so that it stays the same when data is added.
+CREATE MACRO content_key(description) AS substring(md5(description), 1, 16);
