@@ -53,3 +53,29 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     ('1 ship', '1,200 ships')
     """
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def duration_text(seconds: float) -> str:
+    """A duration for a sentence, in its two largest units.
+
+    >>> [duration_text(seconds) for seconds in (45, 600, 6600, 86_400, 200_000)]
+    ['45 s', '10 min', '1 h 50 min', '24 h', '2 d 7 h']
+    """
+    whole_s = round(seconds)
+    if whole_s >= 2 * 86_400:
+        parts = {"d": whole_s // 86_400, "h": whole_s % 86_400 // 3600}
+    elif whole_s >= 3600:
+        parts = {"h": whole_s // 3600, "min": whole_s % 3600 // 60}
+    else:
+        parts = {"min": whole_s // 60, "s": whole_s % 60}
+    return " ".join(f"{amount:,} {unit}" for unit, amount in parts.items() if amount) or "0 s"
+
+
+def length_text(metres: float) -> str:
+    """
+    >>> [length_text(metres) for metres in (500, 1500, 37_040, 123_456)]
+    ['500 m', '1.5 km', '20 nmi', '123.5 km']
+    """
+    if metres and metres % NAUTICAL_MILE_M == 0:
+        return f"{metres / NAUTICAL_MILE_M:,g} nmi"
+    return f"{round(metres, 1):g} m" if metres < 1000 else f"{round(metres / 1000, 1):,g} km"
