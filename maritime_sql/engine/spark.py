@@ -21,6 +21,7 @@ from maritime_sql.engine.runner import Values, as_step
 from maritime_sql.engine.spark_scan import scanned
 from maritime_sql.engine.spark_tables import SparkTables
 from maritime_sql.engine.steps import Step, identifier, literal
+from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StepError
 from maritime_sql.options.run import RunOptions
 
@@ -53,7 +54,7 @@ class SparkRunner(DuckRunner):
 
     def map_groups(
         self,
-        step: str,
+        table: Table | str,
         keys: Sequence[str],
         function: Callable[[pyarrow.Table], pyarrow.Table],
         schema: pyarrow.Schema,
@@ -65,8 +66,9 @@ class SparkRunner(DuckRunner):
         def call(rows: pyarrow.Table) -> pyarrow.Table:
             return function(rows)
 
-        with self._running(as_step(step), {}):
-            grouped = self._spark.frame(as_step(step), {}).groupBy(*keys)
+        step = _all_of(table.name) if isinstance(table, Table) else as_step(table)
+        with self._running(step, {}):
+            grouped = self._spark.frame(step, {}).groupBy(*keys)
             return grouped.applyInArrow(call, from_arrow_schema(schema)).toArrow()
 
     def interrupt(self) -> None:

@@ -73,7 +73,7 @@ def _prepare(runner: DuckRunner, options: QueryOptions, text: str) -> list[str]:
     if options.out and any(macro.name == "data_dictionary" for macro in wanted):
         # Parquet files carry no comments, so their views get them here.
         furnish_current(runner, columns.keys())
-    for macro in wanted:
+    for macro in (each.fitted_to(columns) for each in wanted):
         if missing := macro.missing(columns):
             hints.append(f"{macro.name} needs {' and '.join(missing)}, which these results lack.")
         elif not (macro.kind == "VIEW" and f"main.{macro.name}" in columns):

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.functions import functions_called, with_prefixed_calls
 from maritime_sql.engine.sphere import DEGREE_M
-from maritime_sql.engine.steps import SQL_FOLDER, Step, literal, load_step
+from maritime_sql.engine.steps import SQL_FOLDER, Step, literal, load_step, without_comments
 
 Columns = Mapping[str, Collection[str]]
 """The column names of each `schema.table`."""
 
 _STORED_TABLE = re.compile(r"(?:FROM|JOIN) (\w+)\.(\w+)")
+_OPTIONAL_PART = re.compile(r" *-- optional\n.*?(?= *-- (?:optional|end)\n)", re.DOTALL)
 _PSC_NAMES = Path(__file__).parent.parent / "reference" / "psc_names.csv"
 
 
@@ -40,6 +41,14 @@ class Macro(NamedTuple):
     def missing(self, stored: Columns) -> list[str]:
         """The tables that it needs and cannot use. DuckDB refuses a definition that does not bind."""
         return [name for name, used in self.tables.items() if name not in stored or used - set(stored[name])]
+
+    def fitted_to(self, stored: Columns) -> "Macro":
+        """The macro without those of its `-- optional` parts whose tables are missing."""
+
+        def kept(part: re.Match[str]) -> str:
+            return "" if self._replace(definition=part[0]).missing(stored) else part[0]
+
+        return self._replace(definition=_OPTIONAL_PART.sub(kept, self.definition))
 
 
 @cache
@@ -73,7 +82,7 @@ def _called(macros: Mapping[str, Macro], sql: str, seen: set[str]) -> Iterator[M
     for name in sorted(macros.keys() & re.findall(r"\w+", sql)):
         if name not in seen:
             seen.add(name)
-            yield from _called(macros, macros[name].definition, seen)
+            yield from _called(macros, without_comments(macros[name].definition), seen)
             yield macros[name]
 
 

@@ -6,28 +6,18 @@
 -- step: terms (view). One row per thing that the user typed, or that a watch list holds.
 SELECT DISTINCT unnest(CAST($terms AS VARCHAR[])) AS term;
 
--- step: matches. One row per term and ship that it names. An id also names its second track, `<id>#2`.
+-- step: matches. One row per term and ship that it names.
 WITH known_as AS (
     SELECT
         vessel_id,
-        unnest([
-            'id ' || plain_id(vessel_id),
-            'id ' || plain_id(regexp_replace(vessel_id, '#\d+$', '')),
-            'imo ' || plain_imo(imo),
-            'name ' || plain_name(name)
-        ]) AS search_key
+        unnest(ship_keys(vessel_id, imo, name)) AS search_key
     FROM {vessels}
 ),
 
 sought AS (
     SELECT
         term,
-        unnest([
-            'id ' || plain_id(term),
-            'id ' || plain_id(regexp_replace(term, '^\s*mmsi\W*', '', 'i')),
-            'imo ' || plain_imo(term),
-            'name ' || plain_name(term)
-        ]) AS search_key
+        unnest(term_keys(term)) AS search_key
     FROM {terms}
 )
 
