@@ -1,18 +1,22 @@
 """The measures of a rule, however it was found."""
 
 from maritime_sql.engine.runner import Runner
-from maritime_sql.mining.thresholds import WILSON_Z
+from maritime_sql.engine.tables import Outputs, Table
+
+
+def measure(runner: Runner, counted_rules: Table, transactions: int, items: int) -> Outputs:
+    """The tables `rules`, `rule_items` and `measured`.
+
+    `counted_rules` has `antecedent` and `consequent` (sorted lists of text), `count`, `antecedent_count`,
+    `consequent_count` and `denominator`. Its other columns stay in `measured`, beside `rule_id`.
+    `items` is the number of distinct items, which sets the correction for multiple tests.
+    """
+    return runner.run("mining/measures", counted_rules=counted_rules, transactions=transactions, items=items)
 
 
 def measure_rules(runner: Runner, transactions: int, items: int) -> int:
-    """Make `rules` and `rule_items` from `counted_rules`, and return the number of rules.
+    from maritime_sql.mining.pipeline import name_tables
 
-    `counted_rules` has `antecedent` and `consequent` (sorted lists of text), `count`, `antecedent_count`,
-    `consequent_count` and `denominator`. Its other columns stay in `measured_rules`, beside `rule_id`.
-    `items` is the number of distinct items, which sets the correction for multiple tests.
-    """
-    runner.table("mining/fisher", transactions=transactions)
-    found = runner.table("mining/measured_rules", transactions=transactions, items=items, z=WILSON_Z)
-    runner.view("mining/rules")
-    runner.view("mining/rule_items")
-    return found
+    measured = measure(runner, runner.existing("counted_rules"), transactions, items)
+    name_tables(runner, {"measured_rules": measured.measured, **measured})
+    return measured.measured.count()

@@ -1,92 +1,85 @@
 """Rules from the tree of sets: every split of a set into two sides, less the redundant and the weak."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
-from maritime_sql.engine.steps import Step
-from maritime_sql.errors import BudgetError
-from maritime_sql.mining.thresholds import as_parameters, exact, rounded_down
-from maritime_sql.mining.tree import UNLIMITED, Tree
-from maritime_sql.options.mining import MiningOptions
+from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.tables import Table
+from maritime_sql.mining.config import MiningConfig
+from maritime_sql.mining.itemsets import FrequentSets
+from maritime_sql.mining.redundancy import improving_rules
+from maritime_sql.mining.refusals import too_many_rules
+from maritime_sql.mining.thresholds import exact, rules_meeting
 
 _SPLITS_PER_RESULT = 10
 """Possible rules are only rows of integers, so many more of them than of results are affordable."""
 
 
-def find_rules(tree: Tree, options: MiningOptions, transactions: int) -> tuple[int, Fraction]:
-    """Make the table `passing_rules`, and return its rows and the confidence threshold."""
-    runner = tree.runner
-    _split_sets(tree, options)
-    confidence = _mean_confidence(tree) if options.min_confidence is None else exact(options.min_confidence)
-    if options.keep_redundant:
-        runner.alias("splits", "useful_splits")
+class FoundRules(NamedTuple):
+    counted: Table
+    """The rules, in the form that `measures.measure` takes."""
+    min_confidence: Fraction
+    best_rule: Table
+    """A view of the highest confidence and lift of any rule, whatever the thresholds."""
+    candidate_confidences: Table | None
+
+
+def find_rules(
+    runner: Runner, found: FrequentSets, labels: Table, config: MiningConfig, left_only_items: Table | None
+) -> FoundRules:
+    def output(name: str, splits: Table, **arguments: object) -> Table:
+        return runner.output("mining/rules", name, splits=splits, eligible=found.eligible, **arguments)
+
+    total = found.transactions.total
+    splits = _split_sets(runner, found, config, left_only_items)
+    if config.min_confidence is None:
+        confidence = _mean_confidence(output("largest_confidences", splits))
     else:
-        _drop_redundant(tree)
-    runner.view("mining/possible_rules")
-    found = runner.table(
-        "mining/passing_rules",
-        transactions=transactions,
-        **as_parameters("confidence", confidence),
-        **as_parameters("lift", min(options.min_lift, transactions + 1)),
+        confidence = exact(config.min_confidence)
+    useful = splits if config.keep_redundant else improving_rules(runner, splits, found.subsets)
+    passing = rules_meeting(runner, useful, total, min_confidence=confidence, min_lift=config.min_lift)
+    if splits.count() > config.max_results:
+        n_rules = output("possible", passing).count()
+        if n_rules > config.max_results:
+            raise too_many_rules(config, f"There are {n_rules:,} rules")
+    counted = output(
+        "labelled",
+        passing,
+        sets=found.sets,
+        labels=labels,
+        rare_items=found.tree.rare_items,
+        denominators=found.denominators,
     )
-    if found > options.max_results:
-        raise _refusal(f"There are {found:,} rules", options)
-    return found, confidence
+    confidences = output("candidate_confidences", splits) if config.count_candidates else None
+    return FoundRules(counted, confidence, output("best_rule", useful, transactions=total), confidences)
 
 
-def explain_no_rule(tree: Tree, options: MiningOptions, transactions: int, threshold: Fraction) -> str | None:
-    """The thresholds that would give a rule, or None where no set can be split into one."""
-    confidence, lift = tree.runner.row("mining/best_rule", transactions=transactions)
-    if confidence is None:
-        return None
-    mends = [f"--min-confidence {rounded_down(confidence)}"] if confidence < threshold else []
-    if options.min_lift and (mends or lift >= options.min_lift):
-        mends.append("--min-lift 0")
-    elif options.min_lift:
-        mends.append(f"--min-lift {rounded_down(lift)} --min-confidence 0")
-    return f"No rule meets the thresholds; {' '.join(mends)} would give one."
+def _split_sets(runner: Runner, found: FrequentSets, config: MiningConfig, left_only: Table | None) -> Table:
+    """Put one item of each set on the right, and then move more across, one at a time."""
+    arguments = {
+        "sets": found.sets,
+        "subsets": found.subsets,
+        "items": found.transactions.items,
+        "left_only_items": left_only,
+        "min_count": found.min_count,
+        "any_target": not config.target,
+        "targets": [*config.target] or [""],
+        "max_size": config.size_limit,
+        "max_consequent": config.max_consequent,
+        "keep_redundant": config.keep_redundant,
+    }
+    sides = runner.output("mining/rules", "first_sides", **arguments)
+    splits = [runner.output("mining/rules", "counted", narrower=sides, **arguments)]
+    for _ in range(1, min(config.max_consequent, found.tree.size - 1)):
+        if (total := sum(each.count() for each in splits)) > _SPLITS_PER_RESULT * config.max_results:
+            raise too_many_rules(config, f"The sets split into over {total:,} possible rules")
+        sides = runner.output("mining/rules", "wider_sides", narrower=sides, **arguments)
+        splits.append(runner.output("mining/rules", "counted", narrower=sides, **arguments))
+    return runner.union(splits)
 
 
-def _split_sets(tree: Tree, options: MiningOptions) -> None:
-    runner = tree.runner
-    runner.table("mining/right_sides", any_target=not options.target, targets=[*options.target] or [""])
-    runner.table(
-        "mining/first_splits",
-        "latest_splits",
-        max_size=options.max_size or UNLIMITED,
-        max_consequent=options.max_consequent,
-    )
-    splits = runner.table("mining/splits", keep_redundant=options.keep_redundant)
-    for _ in range(1, min(options.max_consequent, tree.size - 1)):
-        if splits > _SPLITS_PER_RESULT * options.max_results:
-            raise _refusal(f"The sets split into over {splits:,} possible rules", options)
-        runner.table("mining/wider_splits", "latest_splits")
-        splits += runner.append("mining/splits", "splits", keep_redundant=options.keep_redundant)
-    runner.drop("latest_splits")
-
-
-def _drop_redundant(tree: Tree) -> None:
-    """Carry the best confidence for each right side from short left sides to longer ones."""
-    runner = tree.runner
-    runner.table("mining/no_judged_splits", "judged_splits")
-    (longest,) = runner.row(Step("mining/longest", "SELECT coalesce(max(antecedent_size), 1) FROM splits"))
-    for size in range(1, longest + 1):
-        runner.table("mining/judged_splits", size=size)
-        (runner.table if size == 1 else runner.append)("mining/improving_splits", "useful_splits")
-    runner.drop("judged_splits", "splits")
-
-
-def _mean_confidence(tree: Tree) -> Fraction:
+def _mean_confidence(largest_confidences: Table) -> Fraction:
     """The co-occurrence paper's threshold: the mean confidence among the rules of the largest sets."""
-    rows = tree.runner.rows("mining/largest_confidences")
+    rows = largest_confidences.rows()
     total = sum((Fraction(summed, antecedent_count) for antecedent_count, summed, _ in rows), Fraction(0))
     return total / max(sum(rules for *_, rules in rows), 1)
-
-
-def _refusal(cause: str, options: MiningOptions) -> BudgetError:
-    mends = ["raise --min-confidence or the support threshold", "set --max-size or --target"]
-    mends += ["lower --max-consequent"] if options.max_consequent > 1 else []
-    mends += ["leave out --keep-redundant"] if options.keep_redundant else []
-    return BudgetError(
-        f"{cause}, too many for --max-results {options.max_results:,}. "
-        f"To mend it, {', '.join(mends)}, or use --no-rules."
-    )

@@ -1,16 +1,12 @@
-"""The tables that a search fills, level by level.
+"""The prefix tree that a search fills, level by level. `sql/mining/tree.sql` explains its terms."""
 
-`sets` is a tree of the sets found, `level` holds the newest of them, and `links` ties each set to its subsets
-of one item less. Closed sets and rules are read off these.
-"""
-
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from maritime_sql.engine.runner import Runner
-from maritime_sql.errors import BudgetError
-
-UNLIMITED = 2**31 - 1
+from maritime_sql.engine.tables import Table
+from maritime_sql.mining.config import UNLIMITED, MiningConfig
+from maritime_sql.mining.refusals import too_many_sets
+from maritime_sql.mining.transactions import Transactions
 
 
 class Level(NamedTuple):
@@ -19,48 +15,67 @@ class Level(NamedTuple):
     denominator: int
 
 
-@dataclass
 class Tree:
-    runner: Runner
-    max_results: int
-    max_surplus: int | None
-    """Drop a set that is more than this many items from a generator. None keeps all, and makes no links."""
-    advice: str
-    """What to change when the budget is passed."""
-    levels: list[Level] = field(default_factory=list)
-    size: int = 0
-    held: int = 0
-    _last_node: int = 0
-
-    def plant(self) -> int:
-        """Start from the table `items`, and return their number."""
-        self.held = self._last_node = self.runner.table("mining/single_sets", "sets")
-        if self.max_surplus is not None:
-            self.runner.table("mining/single_links", "links")
-        self.size = 1
+    def __init__(
+        self, runner: Runner, config: MiningConfig, transactions: Transactions, min_count: int
+    ) -> None:
+        """Start from the frequent items."""
+        self.runner = runner
+        self.config = config
+        self.max_surplus = _max_surplus(config)
+        singles = runner.run(
+            "mining/tree", "single_sets", "single_subsets", items=transactions.items, min_count=min_count
+        )
+        self.sets = [singles.single_sets]
+        """The sets of each size."""
+        self.subsets = [singles.single_subsets]
+        """For each size, the links from a set to its subsets of one item less."""
+        self.levels: list[Level] = []
+        self.count_histograms: list[Table] = []
+        self.rare_items = transactions.n_items - singles.single_sets.count()
+        self._last_node = transactions.n_items
         self.check_budget(0)
-        return self.held
+        self.record_counts(transactions.items, 1)
 
-    def grow(self) -> int:
-        """Make the table `counted` the next level, and return how many of its sets are kept."""
-        runner = self.runner
-        self.size += 1
-        values = {"size": self.size, "max_surplus": self.max_surplus or UNLIMITED}
-        kept = runner.table("mining/numbered_level", "level", last_node=self._last_node, **values)
-        self._last_node += kept
-        if self.max_surplus is not None:
-            runner.table("mining/new_links", **values)
-            kept = runner.table("mining/lean_level", "level", **values)
-            runner.append("mining/kept_links", "links")
-        runner.append("mining/level_sets", "sets", **values)
-        self.held += kept
+    @property
+    def size(self) -> int:
+        return len(self.sets)
+
+    def grow(self, counted: Table) -> int:
+        """Add `counted(parent, sibling, code, count)` as the next level, and return how many are kept."""
+        level = self.runner.run(
+            "mining/tree",
+            "sets",
+            "subsets",
+            counted=counted,
+            parents=self.sets[-1],
+            parent_subsets=self.subsets[-1],
+            size=self.size + 1,
+            last_node=self._last_node,
+            max_surplus=self.max_surplus,
+        )
+        self._last_node += counted.count()
+        self.sets.append(level.sets)
+        if self.max_surplus:
+            self.subsets.append(level.subsets)
         self.check_budget(0)
-        return kept
+        return level.sets.count()
+
+    def record_counts(self, counted: Table, size: int) -> None:
+        if self.config.count_candidates:
+            histogram = self.runner.output("mining/apriori", "count_histogram", counted=counted, size=size)
+            self.count_histograms.append(histogram)
 
     def check_budget(self, more: int) -> None:
-        if self.held + more > self.max_results:
+        """Refuse if the tree, with `more` sets of the next level, would be too large."""
+        total = sum(level.count() for level in self.sets) + more
+        if total > self.config.max_results:
             size = self.size + bool(more)
-            raise self.refusal(f"The search reached {self.held + more:,} frequent sets at size {size}")
+            raise too_many_sets(self.config, f"The search reached {total:,} frequent sets at size {size}")
 
-    def refusal(self, cause: str) -> BudgetError:
-        return BudgetError(f"{cause}, past --max-results {self.max_results:,}. {self.advice}")
+
+def _max_surplus(config: MiningConfig) -> int | None:
+    """How many items beyond a generator the search must go. None keeps every set, and links no subsets."""
+    if config.itemsets == "all" or (config.rules and config.keep_redundant):
+        return UNLIMITED if config.rules else None
+    return min(config.max_consequent, UNLIMITED) if config.rules else 1

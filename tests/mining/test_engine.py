@@ -7,7 +7,10 @@ import pytest
 
 from maritime_sql import BudgetError, OptionError
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.mining import apriori, mine
+from maritime_sql.mining import apriori, summary
+from maritime_sql.mining.config import MiningConfig
+from maritime_sql.mining.miner import mine
+from maritime_sql.mining.transactions import count_items
 from maritime_sql.options.rules import RulesOptions
 from tests.mining import brute_force
 
@@ -18,15 +21,19 @@ def mined(baskets, tables=None, engine=None, **given):
     runner = DuckRunner(options)
     rows = [{"basket": number, "item": item} for number, basket in enumerate(baskets) for item in basket]
     schema = pyarrow.schema({"basket": pyarrow.int64(), "item": pyarrow.string()})
-    runner.register("basket_items", pyarrow.Table.from_pylist(rows + rows[::3], schema))
-    for name, columns in (tables or {}).items():
-        runner.register(name, pyarrow.table(columns))
-    found = mine(runner, options, len(baskets), **dict.fromkeys(tables or {}, True), **engine or {})
+    repeated = runner.from_arrow("baskets", pyarrow.Table.from_pylist(rows + rows[::3], schema))
+    extras = {
+        name: runner.from_arrow(name, pyarrow.table(columns)) for name, columns in (tables or {}).items()
+    }
+    config = MiningConfig.of(options)._replace(**engine or {})
+    found = mine(runner, count_items(runner, repeated, len(baskets)), config, **extras)
 
     def query(sql):
-        return runner.connection.sql(sql).fetchall()
+        named = ", ".join(f"{name} AS (FROM {table})" for name, table in found.tables.items() if table)
+        return runner.connection.sql(f"WITH {named} FROM ({sql})").fetchall()
 
-    query.summary = " ".join(found.summary)
+    query.facts = found.facts
+    query.summary = " ".join(summary.notes(found.facts))
     return query
 
 
@@ -88,6 +95,7 @@ def test_sets_and_rules_equal_brute_force(seed):
 
     frequent = brute_force.frequent_sets(baskets, min_count)
     assert sets_of(query) == small(brute_force.of_kind(frequent, kind))
+    assert ("--max-size" in query.summary) == (small(frequent) != frequent)
     if with_rules:
         assert rules_of(query) == expected_rules(baskets, small(frequent), given)
 
@@ -111,6 +119,8 @@ def test_shrinking_denominators_equal_brute_force(seed):
         baskets, denominator, Fraction(support), set_confidence, max_size or 99
     )
     assert sets_of(query) == kept
+    unlimited, _ = brute_force.shrinking_sets(baskets, denominator, Fraction(support), set_confidence)
+    assert query.facts["hid_larger_sets"] == (kept != unlimited)
     assert query("SELECT candidates, frequent, denominator FROM levels ORDER BY level") == levels
     assert rules_of(query) == expected_rules(baskets, kept, given)
     for size, count, support in query("SELECT size, count, support FROM itemsets"):
@@ -224,3 +234,25 @@ def test_empty_results_keep_their_types_and_name_a_threshold():
 def test_an_unknown_target_is_refused():
     with pytest.raises(OptionError, match="'z'"):
         mined([frozenset("ab")], target="z")
+
+
+@pytest.mark.parametrize("kind", ["all", "closed", "maximal"])
+def test_max_size_says_when_it_hid_a_crowd(kind):
+    crowd = [frozenset("abcdefg")] * 3
+    assert "--max-size 5 hid larger sets" in mined(crowd, max_size=5, itemsets=kind, rules=False).summary
+    assert not mined(crowd, max_size=7, itemsets=kind, rules=False).summary
+
+
+@pytest.mark.parametrize("denominator", ["fixed", "touching"])
+def test_candidates_below_the_thresholds_are_counted(denominator):
+    baskets = [frozenset(items) for items in ["abc", "abc", "ab", "ab", "ac", "bc", "ad", "d", "d", "e"]]
+    given = {"min_support": 0.3, "min_confidence": 0.7, "denominator": denominator}
+    query = mined(baskets, engine={"count_candidates": True}, **given)
+    assert sets_of(query) == sets_of(mined(baskets, **given))
+    assert query("SELECT level, count, candidates FROM candidate_supports") == [
+        *[(1, count, 1) for count in (6, 5, 4, 3, 1)],
+        *[(2, 4, 1), (2, 3, 2), (2, 1, 1), (2, 0, 2)],
+        (3, 2, 1),
+    ]
+    pairs = query("SELECT confidence, rules FROM candidate_confidences WHERE size = 2")
+    assert pairs == [(4 / 5, 1), (3 / 4, 2), (4 / 6, 1), (3 / 5, 1), (3 / 6, 1)]
