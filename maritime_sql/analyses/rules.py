@@ -1,12 +1,20 @@
 """The rule engine on any table or basket file."""
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.ingest.baskets import read_baskets
-from maritime_sql.mining import mine
+from maritime_sql.ingest.baskets import read_transactions
+from maritime_sql.mining.config import MiningConfig
+from maritime_sql.mining.miner import mine
+from maritime_sql.mining.summary import conclusion, notes
+from maritime_sql.mining.transactions import count_items
 from maritime_sql.options.rules import RulesOptions
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
 from maritime_sql.units import counted
+
+_PREVIEWS = {
+    "itemsets": "Most frequent sets, with single items last",
+    "rules": "Most confident rules, by the lower end of the 95% interval",
+}
 
 
 @public(RulesOptions)
@@ -19,8 +27,17 @@ def rules(runner: DuckRunner, source: object, options: RulesOptions) -> Findings
     >>> maritime_sql.rules(rows, min_confidence=0.9).rules.select("antecedent, consequent, count").fetchall()
     [(['barge'], ['tug'], 2)]
     """
-    mined = mine(runner, options, read_baskets(runner, source, options))
-    previews = [Preview("Most frequent sets", "rules/top_itemsets")]
-    previews += [Preview("Most confident rules", "rules/top_rules")] if options.rules else []
-    read = f"Read {counted(mined.transactions, 'transaction')} of {counted(mined.items, 'item')}."
-    return Findings("rules", mined.tables, [read, *mined.summary], previews)
+    baskets = read_transactions(runner, source, options)
+    transactions = count_items(runner, baskets.rows, baskets.total)
+    mined = mine(runner, transactions, MiningConfig.of(options))
+    facts = mined.facts
+    previews = []
+    for table, title in _PREVIEWS.items():
+        if mined.tables[table]:
+            previews.append(Preview(title, runner.output("mining/previews", f"top_{table}", **mined.tables)))
+    size = f"The input holds {counted(facts['transactions'], 'transaction')} of {counted(facts['items'], 'item')}."
+    found = conclusion(facts)
+    summary = [*baskets.summary, size, found, *notes(facts)]
+    return Findings(
+        "rules", mined.tables, summary, previews, facts={**baskets.facts, **facts}, conclusion=found
+    )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Outputs, Table
-from maritime_sql.errors import OptionError
+from maritime_sql.errors import OptionError, option_name
 from maritime_sql.mining.apriori import Apriori
 from maritime_sql.mining.config import MiningConfig
 from maritime_sql.mining.thresholds import exact, least_count
@@ -40,7 +40,10 @@ def find_sets(
 ) -> FrequentSets:
     """The items of a row of `exclusive_pairs(item_a, item_b)`, given by their text, are never in one set."""
     if exclusive_pairs and config.itemsets != "all":
-        raise OptionError(f"--itemsets {config.itemsets} cannot mix items with their own groups. Use all.")
+        raise OptionError(
+            f"{option_name('itemsets', config.itemsets)} cannot mix items with their own groups. "
+            f"Use {option_name('itemsets', 'all')}."
+        )
     _check_targets(runner, transactions, config)
     is_fixed = config.denominator == "fixed"
     denominator = transactions.total if is_fixed else transactions.n_filled
@@ -136,4 +139,4 @@ def _check_targets(runner: Runner, transactions: Transactions, config: MiningCon
     sql = "SELECT label FROM {items} WHERE label = $target"
     for target in config.target:
         if not runner.query("mining/known_target", sql, items=transactions.items, target=target).rows():
-            raise OptionError(f"--target: no transaction holds the item {target!r}.")
+            raise OptionError(f"{option_name('target')}: no transaction holds the item {target!r}.")

@@ -12,10 +12,11 @@ from maritime_sql.options.reading import ReadingOptions
 class RulesOptions(MiningOptions, ReadingOptions, EngineOptions):
     """Find frequent sets and association rules in any table or basket file.
 
-    A table has one (transaction, item) a row; --column transaction=NAME and --column item=NAME pick them.
+    A table has one row per item of a transaction. If the two columns are not recognised, name them with
+    --column transaction=NAME and --column item=NAME.
     """
 
     EXAMPLE = "rules baskets.csv --baskets --min-support 0.1 --out results"
 
-    baskets: bool = option(False, "One basket a line, no header: CSV if it holds a comma, else spaced.")
+    baskets: bool = option(False, "Each line of the file is one basket, with no header. See --delimiter.")
     min_support: float | None = inherited(MiningOptions, "min_support", 0.01)

@@ -206,14 +206,14 @@ def test_a_crowd_is_one_closed_set_and_too_many_subsets():
     assert sets_of(query) == {crowd[0]: 24}
     assert len(rules_of(query)) == 40 * 39
     assert len(sets_of(mined(crowd, min_count=10, max_size=2))) == 40 + math.comb(40, 2)
-    with pytest.raises(BudgetError, match=r"39 others .* --itemsets closed"):
+    with pytest.raises(BudgetError, match=r"39 others .* itemsets='closed'"):
         mined(crowd, min_count=10)
 
 
 def test_the_budget_is_never_a_silent_cap():
     baskets = [frozenset("abcde") - {item} for item in "abcde"]
     assert len(sets_of(mined(baskets, min_count=1, rules=False, max_results=30))) == 30
-    with pytest.raises(BudgetError, match="--max-results 29"):
+    with pytest.raises(BudgetError, match="max_results=29"):
         mined(baskets, min_count=1, rules=False, max_results=29)
     with pytest.raises(BudgetError, match="rules"):
         mined(baskets, min_count=1, min_confidence=0.0, keep_redundant=True, max_results=30)
