@@ -133,13 +133,13 @@ WITH sides AS (
         rule_id,
         'antecedent' AS side,
         antecedent AS items
-    FROM {measured}
+    FROM {rules}
     UNION ALL
     SELECT
         rule_id,
         'consequent' AS side,
         consequent AS items
-    FROM {measured}
+    FROM {rules}
 )
 
 SELECT
