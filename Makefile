@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test quick lint bench
 
 demo: $(VENV)/.installed
 	$(BIN)/maritime-sql demo --out demo-output
 
 test: $(VENV)/.has-all $(VENV)/.has-test .venv-duckdb1/.installed .venv-dbt/.installed
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --dist loadfile
+
+quick: $(VENV)/.has-all $(VENV)/.has-test
+	$(BIN)/python -m pytest -m "not slow" --numprocesses auto
 
 lint: $(VENV)/.has-all $(VENV)/.has-lint
 	$(BIN)/ruff check .

@@ -4,10 +4,8 @@ import compileall
 import sys
 from importlib import import_module
 
-from benchmarks.harness import DATA, ROOT, SHARED
+from benchmarks.harness import DATA, ROOT, SharedFileMissingError
 
-if not SHARED.is_dir():
-    sys.exit("The benchmarks need the data and peers in ../shared.")
 DATA.mkdir(exist_ok=True)
 # An installed package has its bytecode, as the peers do; a checkout may not.
 compileall.compile_dir(ROOT / "maritime_sql", quiet=1)
@@ -17,4 +15,7 @@ for asked in sys.argv[1:] or suites:
     print(f"\n{asked}")
     for name, job in import_module(f"benchmarks.bench_{suite}").JOBS.items():
         if only in ("", name):
-            job()
+            try:
+                job()
+            except SharedFileMissingError as missing:
+                print(f"{name}: left out the rest, which needs {missing}")

@@ -16,7 +16,22 @@ PEERS = ROOT / "benchmarks" / "peers"
 DATA = ROOT / "benchmarks" / "data"
 """Generated inputs and outputs; not in git."""
 
+_COPIES_OF_A_WEEK = """
+    WITH fixes AS (SELECT *, dense_rank() OVER (ORDER BY mmsi) AS ship FROM read_parquet($week))
+    SELECT
+        CAST(366000000 + 1000 * fleet + ship AS INTEGER) AS mmsi,
+        ts + to_seconds(CAST(604800 * week + hash(fleet, $seed) % 86400 AS BIGINT)) AS ts,
+        lon,
+        lat
+    FROM fixes, range($fleets) AS fleets (fleet), range($weeks) AS weeks (week)
+    ORDER BY ts, mmsi
+"""
+
 Command = Sequence[object]
+
+
+class SharedFileMissingError(Exception):
+    """Real data and some peers are in ../shared, which is not part of the project."""
 
 
 class Timing(NamedTuple):
@@ -36,6 +51,8 @@ def python(*arguments: object) -> Command:
 
 
 def timed(command: Command, stdin: Path | None = None) -> Timing:
+    if missing := _missing_files(command):
+        raise SharedFileMissingError(missing[0])
     # A child's peak memory starts at its parent's, so a small process of its own starts and measures it.
     launcher = python("-S", Path(__file__).with_name("launch.py"), *command)
     with (stdin or Path(os.devnull)).open("rb") as source:
@@ -45,8 +62,14 @@ def timed(command: Command, stdin: Path | None = None) -> Timing:
     return Timing(*map(float, done.stdout.split()))
 
 
+def _missing_files(command: Command) -> list[object]:
+    return [part for part in command if str(part).startswith(str(SHARED)) and not SHARED.is_dir()]
+
+
 def side_by_side(*commands: Command, rounds: int = 3) -> list[Timing]:
     """Each command's median time and highest peak memory."""
+    if any(map(_missing_files, commands)) and not _missing_files(commands[0]):
+        row(" ".join(Path(str(part)).name for part in commands[0]), timed(commands[0]), "no peer")
     by_round = [[timed(command) for command in commands] for _ in range(rounds)]
     return [
         Timing(statistics.median(run.seconds for run in runs), max(run.peak_mb for run in runs))
@@ -78,7 +101,11 @@ def scaled_ais(fleets: int, weeks: int, seed: int = 0) -> Path:
     path = DATA / f"ais_{fleets}x{weeks}_seed{seed}.parquet"
     if not path.exists():
         partial = path.with_suffix(".partial")
-        timed(python(SHARED / "peers" / "scale_ais.py", partial, fleets, weeks, seed))
+        if SHARED.is_dir():
+            timed(python(SHARED / "peers" / "scale_ais.py", partial, fleets, weeks, seed))
+        else:
+            values = {"week": str(ROOT / "fixtures/nyharbor_week.parquet"), "fleets": fleets, "weeks": weeks}
+            duckdb.sql(_COPIES_OF_A_WEEK, params={**values, "seed": seed}).to_parquet(str(partial))
         partial.replace(path)
     return path
 

@@ -12,6 +12,24 @@ from maritime_sql.engine.stages import load_stage
 from maritime_sql.engine.tables import Table
 
 ROOT = Path(__file__).resolve().parent.parent
+NO_SHARED_DATA = "../shared is absent"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return failing_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return failing_if_skipped_in_ci((yield))
+
+
+def failing_if_skipped_in_ci(report):
+    """CI installs all that the tests need. Only the data in ../shared may be absent, as it is not ours."""
+    if report.skipped and os.environ.get("CI") and NO_SHARED_DATA not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"A test may not be skipped in CI: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -40,7 +58,7 @@ def shared():
     """The folder of real data and expected results beside the checkout. It is not part of the project."""
     folder = ROOT.parent / "shared"
     if not folder.is_dir():
-        pytest.skip("../shared is absent")
+        pytest.skip(NO_SHARED_DATA)
     return folder
 
 

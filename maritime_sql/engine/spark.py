@@ -6,7 +6,8 @@ in either direction as Parquet files in a folder that the executors can reach.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -157,7 +158,9 @@ class SparkRunner(DuckRunner):
 
     def _plan(self, step: Step, values: Values) -> str:
         if self._spark.are_read_by(step):
-            return str(self._spark.frame(step, values)._jdf.queryExecution().executedPlan().toString())
+            with redirect_stdout(StringIO()) as plan:
+                self._spark.frame(step, values).explain()
+            return plan.getvalue()
         return super()._plan(step, values)
 
     def _translate(self, error: Exception, step: Step) -> BaseException:

@@ -8,6 +8,7 @@ from pyspark.sql import DataFrame, Observation, SparkSession, functions
 
 from maritime_sql.engine import spark_dialect
 from maritime_sql.engine.runner import Values
+from maritime_sql.engine.spark_estimates import without_size_estimate
 from maritime_sql.engine.steps import Step
 
 _BROADCAST_ROWS = 200_000
@@ -54,7 +55,7 @@ class SparkTables:
         checkpoint = frame.observe(counter, functions.count("*").alias("rows")).localCheckpoint()
         # Spark drops the counter together with a plan that it knows to be empty.
         rows = int(counter.get.get("rows") or checkpoint.count())
-        self.keep(name, self._without_estimates(checkpoint), rows, appended=appended)
+        self.keep(name, without_size_estimate(checkpoint), rows, appended=appended)
         return rows
 
     def keep(self, name: str, frame: DataFrame, rows: int, *, appended: bool = False) -> None:
@@ -73,9 +74,3 @@ class SparkTables:
 
     def _publish(self, name: str, frame: DataFrame, rows: int) -> None:
         (frame.hint("broadcast") if rows <= _BROADCAST_ROWS else frame).createOrReplaceTempView(name)
-
-    def _without_estimates(self, frame: DataFrame) -> DataFrame:
-        """A checkpoint inherits its plan's size estimate. Each self-join squares it, until plans stall."""
-        rows, schema = frame._jdf.queryExecution().toRdd(), frame._jdf.schema()
-        bare = self.session._jsparkSession.internalCreateDataFrame(rows, schema, False)
-        return DataFrame(bare, self.session)

@@ -1,7 +1,6 @@
 """Real Spark gives DuckDB's rows."""
 
 import os
-import shutil
 from importlib.util import find_spec
 
 import duckdb
@@ -9,25 +8,9 @@ import pytest
 
 import maritime_sql
 from maritime_sql.samples import NEW_YORK_AIS, SYNTHETIC_INSPECTIONS
+from tests.spark.conftest import QUICK_JVM, needs_spark
 
-# On inputs this small, the optimising compiler costs more than it saves.
-QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
-
-needs_spark = pytest.mark.skipif(
-    not (find_spec("pyspark") and shutil.which("java")), reason="Spark needs the extra `spark` and Java 17"
-)
-
-
-@pytest.fixture(scope="module")
-def spark():
-    from maritime_sql.engine.spark_session import open_session
-    from maritime_sql.options.engine import EngineOptions
-
-    with pytest.MonkeyPatch.context() as environment:
-        environment.setenv("JAVA_TOOL_OPTIONS", QUICK_JVM)
-        session = open_session(EngineOptions(threads=2, memory_limit="2GB"))
-    yield session
-    session.stop()
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
