@@ -13,7 +13,7 @@ from typer.core import TyperCommand, TyperGroup
 from maritime_sql import __version__
 from maritime_sql.catalog import COMMANDS, GROUPS
 from maritime_sql.commands.builder import build_command, example_of
-from maritime_sql.errors import MaritimeError
+from maritime_sql.errors import MaritimeError, name_options_as_flags
 
 _REFUSED = 2
 _INTERRUPTED = 130
@@ -73,6 +73,7 @@ def _root(
 
 
 def main() -> None:
+    name_options_as_flags()
     # A scheduler's SIGTERM gets the same clean-up as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

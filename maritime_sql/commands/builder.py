@@ -14,7 +14,8 @@ import maritime_sql
 from maritime_sql.catalog import Command
 from maritime_sql.commands.declared import declared_options, options_class
 from maritime_sql.commands.printing import print_result
-from maritime_sql.options.base import flag_of, kind_of
+from maritime_sql.errors import flag_of
+from maritime_sql.options.base import kind_of
 
 _FILES_HELP = "FILE is a file, a folder, a glob, or - for standard input."
 _CONFIG_HELP = "Take options from this TOML file; those given here win."
@@ -36,7 +37,7 @@ def build_command(command: Command) -> Any:
         if command.handler:
             import_module(f"maritime_sql.commands.{command.handler}").run(source or None, given, quiet)
             return
-        with getattr(maritime_sql, command.function)(source or None, **given) as result:
+        with getattr(maritime_sql, command.function)(source or None, **given, exits_after=True) as result:
             if not quiet:
                 print_result(result, given)
 
@@ -70,7 +71,11 @@ def _parameter(name: str, kind: Any, info: object) -> inspect.Parameter:
 
 
 def _parameter_for(declared: Field[Any]) -> inspect.Parameter:
-    described, kind, flag = declared.metadata["option"], kind_of(declared.type), flag_of(declared.name)
+    described, kind, flag = (
+        declared.metadata["option"],
+        kind_of(declared.type),
+        flag_of(declared.name.removesuffix("_")),
+    )
     text, metavar = described.help, described.metavar
     if kind is bool:
         flag += f"/--no-{flag[2:]}" if declared.default is not False else ""

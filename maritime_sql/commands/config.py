@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import Field
 from datetime import date
 from difflib import get_close_matches
+from keyword import iskeyword
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -46,9 +47,14 @@ def _entries(table: dict[str, Any], section: str) -> Iterator[tuple[str, str, An
     names = {*GROUPS, *(command.name for command in COMMANDS)}
     inner = {key: f"{section} {key}".strip() for key, value in table.items() if isinstance(value, dict)}
     inner = {key: name for key, name in inner.items() if name in names}
-    yield from ((section, key.replace("-", "_"), value) for key, value in table.items() if key not in inner)
+    yield from ((section, _option_named(key), value) for key, value in table.items() if key not in inner)
     for key, name in inner.items():
         yield from _entries(table[key], name)
+
+
+def _option_named(key: str) -> str:
+    name = key.replace("-", "_")
+    return f"{name}_" if iskeyword(name) else name
 
 
 def _is_under(command: Command, section: str) -> bool:

@@ -19,5 +19,6 @@ def declared_options(command: Command) -> dict[str, Field[Any]]:
     """Those of the command line, the command's own before those that it inherits."""
     options = options_class(command)
     declared = {each.name: each for each in fields(options) if "option" in each.metadata}
+    unused = getattr(options, "UNUSED", ())
     names = (name for owner in options.__mro__ for name in inspect.get_annotations(owner))
-    return {name: declared[name] for name in names if name in declared}
+    return {name: declared[name] for name in names if name in declared and name not in unused}

@@ -12,7 +12,7 @@ from maritime_sql.engine.steps import Step
 from maritime_sql.errors import InputError, OptionError, StepError
 from maritime_sql.options.query import QueryOptions
 from maritime_sql.querying.statements import query_text, split
-from maritime_sql.results.furnishing import furnish_current, stored_columns
+from maritime_sql.results.installing import install_here, stored_columns
 from maritime_sql.results.macros import create_macro, macros_named_in
 from maritime_sql.results.opening import close_database, open_results
 
@@ -72,7 +72,7 @@ def _prepare(runner: DuckRunner, options: QueryOptions, text: str) -> list[str]:
     _, columns = stored_columns(runner)
     if options.out and any(macro.name == "data_dictionary" for macro in wanted):
         # Parquet files carry no comments, so their views get them here.
-        furnish_current(runner, columns.keys())
+        install_here(runner, columns.keys())
     for macro in (each.fitted_to(columns) for each in wanted):
         if missing := macro.missing(columns):
             hints.append(f"{macro.name} needs {' and '.join(missing)}, which these results lack.")

@@ -1,111 +1,263 @@
-"""Results as tables of the DuckDB file under `--db`: a run is one transaction."""
+"""The store in a DuckDB file: a run's changes are one transaction."""
 
+import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
+from maritime_sql import __version__
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step, identifier, literal
+from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StepError, StorageError
-from maritime_sql.results.furnishing import furnish
-from maritime_sql.results.record import FORMAT_VERSION
-from maritime_sql.results.result import Findings
+from maritime_sql.results.attaching import DatabaseInUseError, attach
+from maritime_sql.results.dictionary import comments_of
+from maritime_sql.results.files import written_whole
+from maritime_sql.results.installing import install
+from maritime_sql.results.locks import locked, wait_for_writer
+from maritime_sql.results.record import Run
+from maritime_sql.results.store import Change, State, Store
+
+PRIVATE_SCHEMA = "_store"
+"""Holds the store's state and its cache."""
 
 # Most BI drivers embed DuckDB 1.x, which cannot open the newest storage format.
 _STORAGE_VERSION = "v1.0.0"
-# What suits AIS positions. Naming it saves DuckDB from trying every method on every row group.
+# What suits AIS positions in that format. Naming it saves DuckDB from trying every method on every row group.
 _PACKING = {"VARCHAR": "dictionary", "TIMESTAMP": "bitpacking", "DOUBLE": "alp"}
+_STATE = f"{PRIVATE_SCHEMA}.state"
+
+
+class Relation(NamedTuple):
+    kind: str
+    """TABLE or VIEW."""
+    comment: str | None
+
+
+class DatabaseStore(Store):
+    def __init__(self, runner: DuckRunner, catalog: str, path: Path | None, stamp: int | None = None) -> None:
+        """Without the `stamp` of its file, nothing is assumed about who else has written to it."""
+        super().__init__(runner, path)
+        self.is_callers = False
+        self.catalog = catalog
+        self._stamp = stamp or time.time_ns()
+        self.sealed_stamp: int | None = None
+        """The time that the file is to be given once it is closed, if the stored digests name one."""
+
+    @cached_property
+    def relations(self) -> dict[str, Relation]:
+        return relations_in(self.runner, self.catalog)
+
+    @property
+    def sources(self) -> dict[str, str]:
+        public = (name for name in self.relations if not name.startswith(f"{PRIVATE_SCHEMA}."))
+        return {name: self.sql_name(name) for name in public}
+
+    def sql_name(self, name: str) -> str:
+        return ".".join(map(identifier, [self.catalog, *name.split(".", 1)]))
+
+    def close(self) -> None:
+        # What is committed is safe in the log, even if the disk is too full to merge it into the file.
+        if not self.is_callers:
+            with suppress(StepError, StorageError):
+                self.runner.execute(f"DETACH {self.catalog}")
+
+    def forget_tables(self) -> None:
+        vars(self).pop("relations", None)
+
+    @cached_property
+    def state(self) -> State:
+        query = Step("results/state", f"SELECT state FROM {self.sql_name(_STATE)}", False)
+        rows = self.runner.rows(query) if _STATE in self.relations else []
+        state: State = json.loads(rows[0][0]) if rows else {}
+        return state
+
+    def stamp(self, name: str) -> object:
+        return self._stamp
+
+    def is_marked(self, name: str) -> bool:
+        comment = self.relations[name].comment
+        is_recorded = any(name in run.tables for run in self.runs)
+        return bool(comment) and (is_recorded or comment == comments_of(name).get("_"))
+
+    def columns_of_version_0_1(self, name: str) -> set[str]:
+        schema, table = name.split(".", 1)
+        known = comments_of(name)
+        described = self.runner.output(
+            "results/catalog", "described_columns", catalog=self.catalog, schema=schema, table=table
+        )
+        return {column for (column,) in described.rows() if column in known or "_other" in known}
+
+    def file_of(self, name: str) -> None:
+        return None
+
+    def size_bytes(self, names: Sequence[str]) -> int:
+        return stored_bytes(self.runner, [self.sql_name(name) for name in names], self.catalog)
+
+    def cache_catalog(self, *, is_made: bool) -> str:
+        return self.catalog
+
+    @contextmanager
+    def _staged(self, changes: Sequence[Change], runs: Sequence[Run]) -> Iterator[None]:
+        with transaction(self.runner, self):
+            for schema in dict.fromkeys(change.name.partition(".")[0] for change in changes if change.rows):
+                self.runner.execute(f"CREATE SCHEMA IF NOT EXISTS {self.sql_name(schema)}")
+            for change in changes:
+                self._apply(change)
+            is_up_to_date = bool(
+                self.runs and self.runs[-1].provenance and self.runs[-1].version == __version__
+            )
+            changed = {change.name for change in changes}
+            install(self.runner, self.catalog, changed, are_older=bool(self.runs) and not is_up_to_date)
+            self.save_state()
+            yield
+
+    def save_state(self) -> None:
+        # Whole microseconds survive on more file systems.
+        stamp = time.time_ns() // 1000 * 1000
+        for digest in self.state.get("digests", {}).values():
+            if digest["stamp"] == self._stamp:
+                digest["stamp"] = stamp
+        self._stamp = self.sealed_stamp = stamp
+        if any(self.state.values()) or _STATE in self.relations:
+            self.runner.execute(
+                f"CREATE SCHEMA IF NOT EXISTS {self.sql_name(PRIVATE_SCHEMA)};\n"
+                f"CREATE OR REPLACE TABLE {self.sql_name(_STATE)} AS "
+                f"SELECT {literal(json.dumps(self.state))} AS state"
+            )
+
+    def _apply(self, change: Change) -> None:
+        target, stored = self.sql_name(change.name), self.relations.get(change.name)
+        if stored and not change.is_appended:
+            self.runner.execute(f"DROP {stored.kind} {target}")
+        if change.rows is None:
+            return
+        is_positions = change.name == "ais.positions"
+        if stored and change.is_appended:
+            present = self.columns(change.name)
+            for column, kind in change.rows.columns().items():
+                if column not in present:
+                    self.runner.execute(f"ALTER TABLE {target} ADD COLUMN {identifier(column)} {kind}")
+        elif is_positions:
+            self.runner.execute(f"CREATE TABLE {target} ({self._packed_columns(change.rows)})")
+        else:
+            self.runner.execute(f"CREATE TABLE {target} AS SELECT * FROM {change.rows}")
+            return
+        # Keeping the order of rows leaves part-filled row groups, which the checkpoint would write again.
+        self.runner.execute(
+            f"SET SESSION preserve_insertion_order = {literal(not is_positions)};\n"
+            f"INSERT INTO {target} BY NAME SELECT * FROM {change.rows};\n"
+            "SET SESSION preserve_insertion_order = TRUE"
+        )
+
+    def _packed_columns(self, rows: Table) -> str:
+        (version,) = self.runner.output("results/catalog", "storage_version", catalog=self.catalog).row()
+        packing = _PACKING if (version or "").startswith(_STORAGE_VERSION) else {}
+        return ", ".join(
+            f"{identifier(column)} {kind}"
+            + (f" USING COMPRESSION {packing[kind]}" if kind in packing else "")
+            for column, kind in rows.columns().items()
+        )
 
 
 @contextmanager
-def opened_database(runner: DuckRunner, path: Path) -> Iterator[str]:
-    """Attach the file, list its tables in `runner.stored`, and yield its catalog's SQL name."""
-    attached = Step("results/attached", "SELECT database_name, path FROM duckdb_databases()")
-    for catalog, location in runner.rows(attached) if runner.options.connection else ():
-        if location and path.exists() and path.samefile(location):
-            list_stored(runner, catalog)
-            yield identifier(catalog)
+def database_to_write(runner: DuckRunner, path: Path) -> Iterator[DatabaseStore]:
+    """The file, made if it is missing. Other runs wait until the block ends."""
+    with ExitStack() as stack:
+        stack.enter_context(locked(path))
+        if store := _callers_own(runner, path):
+            yield store
             return
-    # A new file appears under its name only once it is whole.
-    catalog, is_new = f"store_{os.urandom(4).hex()}", not path.exists()
-    working = path.with_name(f".{path.name}.{catalog}") if is_new else path
-    try:
-        _attach(runner, working, catalog, is_new)
+        if path.exists():
+            stamp, catalog = _stamp_of(path), attach(runner, path)
+        else:
+            stamp, draft = None, stack.enter_context(written_whole(path))
+            catalog = attach(runner, draft, f"STORAGE_VERSION {literal(_STORAGE_VERSION)}")
+        store = DatabaseStore(runner, catalog, path, stamp)
         try:
-            list_stored(runner, catalog)
-            yield catalog
+            yield store
+            if not path.exists():  # The log of a draft would not follow it to its new name.
+                with _errors_named(store):
+                    runner.execute(f"CHECKPOINT {catalog}")
         finally:
-            runner.execute(f"DETACH {catalog}")
-        if is_new:
-            working.replace(path)
-    finally:
-        if is_new:
-            with suppress(OSError):
-                working.unlink(missing_ok=True)
-                working.with_name(f"{working.name}.wal").unlink(missing_ok=True)
+            store.close()
+    if store.sealed_stamp:
+        with suppress(OSError):
+            os.utime(path, ns=(store.sealed_stamp, store.sealed_stamp))
 
 
-def list_stored(runner: DuckRunner, catalog: str) -> None:
-    for schema, table in runner.rows("results/stored_tables", catalog=catalog):
-        runner.stored[f"{schema}.{table}"] = ".".join(map(identifier, (catalog, schema, table)))
-    runs = runner.stored.get("main.runs")
-    if runs and "format_version" in runner.columns(runs):
-        (newest,) = runner.row(Step("results/format_version", f"SELECT max(format_version) FROM {runs}"))
-        if (newest or 0) > FORMAT_VERSION:
-            raise StorageError(
-                f"The database has format version {newest}, and this maritime-sql reads up to "
-                f"{FORMAT_VERSION}. Upgrade maritime-sql."
-            )
+def database_to_read(
+    runner: DuckRunner, path: Path, *, catalog: str | None = None, is_writable: bool = False
+) -> DatabaseStore:
+    """The file, attached until the connection closes or `DETACH`. It waits for a run that is writing."""
+    if store := _callers_own(runner, path):
+        return store
+    access = "READ_WRITE" if is_writable else "READ_ONLY"
+    try:
+        catalog = attach(runner, path, access, catalog=catalog)
+    except DatabaseInUseError:
+        wait_for_writer(path)
+        catalog = attach(runner, path, access, catalog=catalog)
+    return DatabaseStore(runner, catalog, path, _stamp_of(path))
 
 
-def store(runner: DuckRunner, findings: Findings, catalog: str) -> None:
-    schema = f"{catalog}.{identifier(findings.schema)}"
+def database_of_connection(runner: DuckRunner) -> DatabaseStore:
+    return DatabaseStore(runner, runner.output("results/catalog", "current_place").row()[0], None)
+
+
+def relations_in(runner: DuckRunner, catalog: str) -> dict[str, Relation]:
+    rows = runner.output("results/catalog", "relations", catalog=catalog).rows()
+    return {name: Relation(kind, comment) for name, kind, comment in rows}
+
+
+def stored_bytes(runner: DuckRunner, sql_names: Sequence[str], catalog: str) -> int:
+    """The size of the blocks that hold these tables. Rows that are only in the log do not count."""
+    if not sql_names:
+        return 0
+    segments = " UNION ALL ".join(f"FROM pragma_storage_info({literal(name)})" for name in sql_names)
+    listed = runner.query("results/segments", segments, portable=False)
+    return int(runner.output("results/catalog", "stored_bytes", segments=listed, catalog=catalog).row()[0])
+
+
+@contextmanager
+def transaction(runner: DuckRunner, store: Store) -> Iterator[None]:
     runner.execute("BEGIN")
     try:
-        runner.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
-        for table, name in findings.tables.items():
-            target = f"{schema}.{identifier(table)}"
-            if name is None:
-                runner.execute(f"DROP TABLE IF EXISTS {target}")
-            elif table in findings.appended:
-                _append(runner, name, target, is_track=(findings.schema, table) == ("ais", "positions"))
-            else:
-                runner.execute(f"CREATE OR REPLACE TABLE {target} AS SELECT * FROM {name}")
-        _append(runner, "this_run", f"{catalog}.main.runs")
-        furnish(runner, findings, catalog)
-        runner.execute("COMMIT")
-    except BaseException as error:
+        with _errors_named(store):
+            yield
+            runner.execute("COMMIT")
+    except BaseException:
         with suppress(duckdb.Error):
             runner.connection.rollback()
-        if isinstance(error, StepError):
-            raise StorageError(f"Cannot write to {runner.options.db}: {error.cause}") from error
         raise
 
 
-def _append(runner: DuckRunner, name: str, target: str, *, is_track: bool = False) -> None:
-    columns = ", ".join(
-        f"{identifier(column)} {kind}" + (f" USING COMPRESSION {_PACKING[kind]}" if is_track else "")
-        for column, kind in runner.columns(name).items()
-    )
-    runner.execute(f"CREATE TABLE IF NOT EXISTS {target} ({columns})")
-    # Keeping the order of rows leaves part-filled row groups, which the checkpoint would write again.
-    runner.execute(f"SET SESSION preserve_insertion_order = {literal(not is_track)}")
-    runner.execute(f"INSERT INTO {target} BY NAME SELECT * FROM {name}")
-    runner.execute("RESET SESSION preserve_insertion_order")
-
-
-def _attach(runner: DuckRunner, path: Path, catalog: str, is_new: bool) -> None:
-    settings = "TYPE duckdb" + (f", STORAGE_VERSION {literal(_STORAGE_VERSION)}" if is_new else "")
+@contextmanager
+def _errors_named(store: Store) -> Iterator[None]:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StorageError(f"Cannot make the folder of {runner.options.db}: {error.strerror}.") from error
-    try:
-        runner.execute(f"ATTACH {literal(path.absolute())} AS {catalog} ({settings})")
+        yield
     except StepError as error:
-        if "lock" in error.cause.lower() or isinstance(error.__cause__, duckdb.ResourceInUseException):
-            raise StorageError(f"Another program has {path} open. Close it there and run again.") from error
-        raise StorageError(f"Cannot open {runner.options.db} as a DuckDB database: {error.cause}") from error
+        raise StorageError(f"Cannot write to {store}: {error.cause}") from error
+
+
+def _callers_own(runner: DuckRunner, path: Path) -> DatabaseStore | None:
+    """The file, if the caller's connection has it attached already."""
+    if runner.options.connection is not None and path.exists():
+        for catalog, location in runner.output("results/catalog", "attached").rows():
+            if location and Path(location).exists() and path.samefile(location):
+                store = DatabaseStore(runner, catalog, path)
+                store.is_callers = True
+                return store
+    return None
+
+
+def _stamp_of(path: Path) -> int | None:
+    """A run gives the file the time that it stored with its digests, and any later write changes it."""
+    resolved = path.resolve()
+    return None if resolved.with_name(f"{resolved.name}.wal").exists() else resolved.stat().st_mtime_ns

@@ -27,12 +27,12 @@ def comment_on(runner: DuckRunner, kind: str, catalog: str, name: str, columns: 
     """Describe the TABLE or VIEW `schema.table`. The catalog tells it from a step's table of that name."""
     comments = comments_of(name)
     target = ".".join(map(identifier, [catalog, *name.split(".", 1)]))
-    statements = [f"COMMENT ON {kind} {target} IS {literal(comments['_'])}"] if "_" in comments else []
+    # A comment also marks the table as the package's own.
+    statements = [f"COMMENT ON {kind} {target} IS {literal(comments.get('_', 'Made by maritime-sql.'))}"]
     for column in columns:
         if comment := comments.get(column, comments.get("_other")):
             statements.append(f"COMMENT ON COLUMN {target}.{identifier(column)} IS {literal(comment)}")
-    if statements:
-        runner.execute(";\n".join(statements))
+    runner.execute(";\n".join(statements))
 
 
 @cache

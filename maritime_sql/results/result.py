@@ -12,6 +12,7 @@ from maritime_sql.engine.steps import Step
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StorageError
 from maritime_sql.results.caveats import Caveat
+from maritime_sql.results.record import Run
 
 
 class Preview(NamedTuple):
@@ -53,14 +54,15 @@ class Result(Mapping[str, DuckDBPyRelation]):
     They live until `close`, the end of a `with` block, or the end of the last reference to any of them.
     """
 
-    def __init__(self, runner: DuckRunner, findings: Findings, run_id: str) -> None:
+    def __init__(self, runner: DuckRunner, findings: Findings, run: Run) -> None:
         self._runner = runner
         self._tables = {table: name for table, name in findings.tables.items() if name}
         self._previews = findings.previews
         self._is_closed = False
         self.schema = findings.schema
         self.summary = findings.summary
-        self.run_id = run_id
+        self.run = run
+        self.run_id = run.run_id
 
     def __getitem__(self, table: str) -> DuckDBPyRelation:
         if table not in self._tables:

@@ -1,22 +1,23 @@
-"""The life of a run: check the options, open the engine, analyse, store, return relations."""
+"""The life of a run: check the options, open the engine and the stores, analyse, store, return relations."""
 
 import inspect
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import update_wrapper
-from pathlib import Path
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.interrupt import interruptible
-from maritime_sql.engine.steps import Step
 from maritime_sql.engine.tables import Table
 from maritime_sql.options.engine import EngineOptions
 from maritime_sql.options.run import RunOptions
-from maritime_sql.results.database import list_stored, opened_database, store
-from maritime_sql.results.folder import check_folder, staged_folder
-from maritime_sql.results.record import new_run_id, record_run, utc_now
+from maritime_sql.results.cache import StoreCache
+from maritime_sql.results.interrupts import interrupts_held, stoppable
+from maritime_sql.results.ownership import check_runs_table
+from maritime_sql.results.record import utc_now
+from maritime_sql.results.recording import notes_on_store, record_run
 from maritime_sql.results.result import Findings, Result
+from maritime_sql.results.saving import stage_findings
+from maritime_sql.results.stores import Stores, check_unchanged, opened_stores
 
 P = ParamSpec("P")
 CommandOptions = TypeVar("CommandOptions", bound=RunOptions)
@@ -48,37 +49,33 @@ def public(
 
 def run(analysis: Analysis[CommandOptions], source: object, options: CommandOptions) -> Result:
     started = utc_now()
-    run_id = new_run_id(started)
-    if options.out:
-        check_folder(Path(options.out))
-    runner = _open_runner(options)
+    runner = open_runner(options)
     try:
-        with ExitStack() as stack:
-            stack.callback(runner.progress.stop)
-            stack.enter_context(interruptible(runner.interrupt))
-            catalog = stack.enter_context(opened_database(runner, Path(options.db))) if options.db else None
-            if options.connection and not options.db:
-                list_stored(runner, runner.row(Step("results/catalog", "SELECT current_database()"))[0])
+        # The outer stack ends last, so that closing the stores is part of the commit.
+        with stoppable(runner.interrupt), ExitStack() as commit, opened_stores(runner) as stores:
+            commit.callback(runner.progress.stop)
+            for store in stores.destinations:
+                check_runs_table(store)
+            cache = StoreCache(runner, stores)
+            runner.cache = cache if options.cache and type(runner) is DuckRunner else None
             findings = analysis(runner, source, options)
-            shown = [each.step for each in findings.previews]
-            runner.gather(
-                [str(table) for table in findings.tables.values() if table]
-                + [table.name for table in shown if isinstance(table, Table)],
-                [step for step in shown if not isinstance(step, Table)],
+            _settle(runner, findings, stores)
+            check_unchanged(stores)
+            record = record_run(
+                runner, stores, findings, analysis.__name__.replace("_", " "), source, started
             )
-            if options.out or catalog:
-                record_run(runner, findings, analysis.__name__.replace("_", " "), run_id, started)
-            if options.out:
-                stack.enter_context(staged_folder(runner, findings, Path(options.out), run_id))
-            if catalog:
-                store(runner, findings, catalog)
+            with ExitStack() as staged:
+                stage_findings(staged, stores, findings, record, cache)
+                commit.enter_context(interrupts_held(for_good=options.exits_after))
+            findings.summary += [*cache.finish(), *notes_on_store(stores, record)]
+            runner.cache = None
     except BaseException:
         runner.close()
         raise
-    return Result(runner, findings, run_id)
+    return Result(runner, findings, record)
 
 
-def _open_runner(options: RunOptions) -> DuckRunner:
+def open_runner(options: RunOptions) -> DuckRunner:
     if not (isinstance(options, EngineOptions) and options.engine == "spark"):
         return DuckRunner(options)
     from maritime_sql.engine.spark_session import open_session
@@ -87,3 +84,24 @@ def _open_runner(options: RunOptions) -> DuckRunner:
     from maritime_sql.engine.spark import SparkRunner
 
     return SparkRunner(options, session)
+
+
+def _settle(runner: DuckRunner, findings: Findings, stores: Stores) -> None:
+    """Compute the views that may read a store, since it is about to change or close, and make all local."""
+    tables = {
+        name: runner.query(name, f"SELECT * FROM {rows}") if isinstance(rows, str) else rows
+        for name, rows in findings.tables.items()
+    }
+    if stores.is_adding or (stores.read_from and not runner.options.exits_after):
+        tables = {name: rows and rows.materialize() for name, rows in tables.items()}
+    if stores.is_adding or stores.read_from:
+        findings.previews = [
+            each._replace(step=each.step.materialize()) if isinstance(each.step, Table) else each
+            for each in findings.previews
+        ]
+    findings.tables = tables
+    shown = [each.step for each in findings.previews]
+    runner.gather(
+        [table.name for table in (*tables.values(), *shown) if isinstance(table, Table)],
+        [step for step in shown if not isinstance(step, Table)],
+    )

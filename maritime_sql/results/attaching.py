@@ -1,0 +1,32 @@
+"""Attaching a DuckDB file to a run's connection."""
+
+import os
+from pathlib import Path
+
+import duckdb
+
+from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.steps import literal
+from maritime_sql.errors import StepError, StorageError
+
+
+class DatabaseInUseError(StorageError):
+    """Another program has the file open."""
+
+
+def attach(runner: DuckRunner, path: Path, *settings: str, catalog: str | None = None) -> str:
+    """Attach the file with these settings of ATTACH, and return the name of its catalog."""
+    # Not the file's own name: in `psc.duckdb`, that would make `psc.rules` ambiguous.
+    catalog = catalog or f"store_{os.urandom(4).hex()}"
+    try:
+        runner.execute(
+            f"ATTACH {literal(path.absolute())} AS {catalog} ({', '.join(['TYPE duckdb', *settings])})"
+        )
+    except StepError as error:
+        # DuckDB has no class of exception for a file that another process has locked.
+        if "set lock" in error.cause or isinstance(error.__cause__, duckdb.ResourceInUseException):
+            raise DatabaseInUseError(
+                f"Another program has {path} open. Close it there and run again."
+            ) from error
+        raise StorageError(f"Cannot open {path} as a DuckDB database: {error.cause}") from error
+    return catalog

@@ -1,0 +1,196 @@
+"""Keeps the outputs of costly stages in the store, so that a later run need not compute them again.
+
+An entry is found by the fingerprint of its input rows and settings, so reuse never changes a result.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.runner import Tables
+from maritime_sql.engine.steps import identifier, literal
+from maritime_sql.errors import BudgetError, StorageError
+from maritime_sql.results.database import PRIVATE_SCHEMA, relations_in, stored_bytes, transaction
+from maritime_sql.results.datasets import LOADED_TABLES
+from maritime_sql.results.record import utc_now
+from maritime_sql.results.store import Store
+from maritime_sql.results.stores import Stores
+
+_INDEX = f"{PRIVATE_SCHEMA}.cache"
+_TIMES_THE_LOADED_DATA = 4
+_LEAST_LIMIT_BYTES = 100_000_000
+
+
+class Entry(NamedTuple):
+    """A row of the cache's index."""
+
+    name: str
+    fingerprint: str
+    outputs: str
+    """The names of its tables, as JSON."""
+    digests: str
+    """Those of the loaded tables that it was made from, as JSON."""
+    size_bytes: int
+    last_used_ts: datetime
+
+    def tables(self, catalog: str) -> dict[str, str]:
+        """The SQL name of each output."""
+        return {
+            output: ".".join(map(identifier, (catalog, PRIVATE_SCHEMA, f"{output}_{self.fingerprint}")))
+            for output in json.loads(self.outputs)
+        }
+
+
+class StoreCache:
+    """Only runs that read loaded data use it, and only a store that they write to gains entries."""
+
+    def __init__(self, runner: DuckRunner, stores: Stores) -> None:
+        self._runner = runner
+        self._stores = stores
+        self._entries: dict[Store, dict[str, Entry]] = {}
+        self._made: list[tuple[Entry, Tables]] = []
+        self._reused: dict[str, str] = {}
+
+    def get(self, name: str, fingerprint: str) -> Tables | None:
+        for entry, tables in self._made:
+            if entry.fingerprint == fingerprint:
+                return tables
+        source = self._stores.read_from
+        for store in (source, *self._stores.destinations[:1]) if source else ():
+            catalog = store.cache_catalog(is_made=False)
+            if catalog and (found := self._entries_of(store).get(fingerprint)):
+                self._reused[fingerprint] = name
+                return {
+                    output: self._runner.query(f"cache/{output}", f"SELECT * FROM {table}", portable=False)
+                    for output, table in found.tables(catalog).items()
+                }
+        return None
+
+    def put(self, name: str, fingerprint: str, tables: Tables) -> None:
+        if self._stores.read_from and self._stores.destinations:
+            digests = json.dumps({table: digest for table, digest in self._stores.digests.items() if digest})
+            self._made.append(
+                (Entry(name, fingerprint, json.dumps(list(tables)), digests, 0, utc_now()), tables)
+            )
+
+    def finish(self) -> list[str]:
+        """Store what the run made, and drop what is out of date or past the limit. Returns sentences."""
+        sentences = []
+        if self._reused:
+            names = ", ".join(dict.fromkeys(name.replace("_", " ") for name in self._reused.values()))
+            sentences.append(f"Reused from the store's cache: {names}.")
+        for store in self._stores.destinations[:1]:
+            try:
+                self._save(store)
+            except (StorageError, BudgetError) as error:
+                sentences.append(f"The results are stored, but the cache could not be updated. {error}")
+        self._made.clear()
+        return sentences
+
+    def _entries_of(self, store: Store) -> dict[str, Entry]:
+        if store not in self._entries:
+            self._entries[store] = {entry.fingerprint: entry for entry in entries_in(store)}
+        return self._entries[store]
+
+    def _save(self, store: Store) -> None:
+        made = self._made if self._made and limit_bytes(store) else []
+        catalog = store.cache_catalog(is_made=bool(made))
+        if catalog is None:
+            return
+        stored = list(self._entries_of(store).values())
+        source = self._stores.read_from or store
+        kept = [
+            entry._replace(last_used_ts=utc_now()) if entry.fingerprint in self._reused else entry
+            for entry in stored
+            if _is_current(entry, source)
+        ]
+        if kept != stored or made:
+            with transaction(self._runner, store):
+                self._runner.execute(f"CREATE SCHEMA IF NOT EXISTS {identifier(catalog)}.{PRIVATE_SCHEMA}")
+                _keep_only(store, catalog, stored, [*kept, *(entry for entry, _ in made)])
+                for entry, tables in made:
+                    for output, name in entry.tables(catalog).items():
+                        self._runner.execute(
+                            f"CREATE OR REPLACE TABLE {name} AS SELECT * FROM {tables[output]}"
+                        )
+        if made:
+            trim(store, limit_bytes(store))
+
+
+def entries_in(store: Store) -> list[Entry]:
+    """The most recently used first. One whose tables the user has dropped is left out."""
+    catalog = store.cache_catalog(is_made=False)
+    present = relations_in(store.runner, catalog) if catalog else {}
+    if not catalog or _INDEX not in present:
+        return []
+    listed = f"SELECT * FROM {identifier(catalog)}.{_INDEX} ORDER BY last_used_ts DESC"
+    entries = [Entry(*row) for row in store.runner.query("results/cache", listed, portable=False).rows()]
+    return [
+        entry
+        for entry in entries
+        if all(
+            f"{PRIVATE_SCHEMA}.{output}_{entry.fingerprint}" in present
+            for output in json.loads(entry.outputs)
+        )
+    ]
+
+
+def measured(store: Store) -> list[Entry]:
+    """The entries, each with its size."""
+    catalog = store.cache_catalog(is_made=False) or ""
+    return [
+        entry._replace(
+            size_bytes=entry.size_bytes
+            or stored_bytes(store.runner, [*entry.tables(catalog).values()], catalog)
+        )
+        for entry in entries_in(store)
+    ]
+
+
+def limit_bytes(store: Store) -> int:
+    if (chosen := store.state.get("cache_limit_bytes")) is not None:
+        return chosen
+    loaded_bytes = store.size_bytes([name for name in LOADED_TABLES if name in store.sources])
+    return max(_LEAST_LIMIT_BYTES, _TIMES_THE_LOADED_DATA * loaded_bytes)
+
+
+def trim(store: Store, most_bytes: int) -> None:
+    """Keep the most recently used entries that fit."""
+    catalog = store.cache_catalog(is_made=False)
+    if catalog is None:
+        return
+    entries, kept, room_bytes = measured(store), [], most_bytes
+    for entry in entries:
+        if most_bytes and entry.size_bytes <= room_bytes:
+            kept.append(entry)
+            room_bytes -= entry.size_bytes
+    if kept != entries:
+        with transaction(store.runner, store):
+            _keep_only(store, catalog, entries, kept)
+
+
+def _is_current(entry: Entry, source: Store) -> bool:
+    digests: Mapping[str, str] = json.loads(entry.digests)
+    return all(
+        name not in source.sources or source.has_digest(name, digest, is_exact=False)
+        for name, digest in digests.items()
+    )
+
+
+def _keep_only(store: Store, catalog: str, stored: Sequence[Entry], kept: Sequence[Entry]) -> None:
+    """Write the index anew, and drop the tables of the entries that are no longer in it."""
+    fingerprints, index = {entry.fingerprint for entry in kept}, f"{identifier(catalog)}.{_INDEX}"
+    statements = [
+        f"DROP TABLE IF EXISTS {table}"
+        for entry in stored
+        if entry.fingerprint not in fingerprints
+        for table in entry.tables(catalog).values()
+    ]
+    statements.append(
+        f"CREATE OR REPLACE TABLE {index} (name VARCHAR, fingerprint VARCHAR, outputs VARCHAR, "
+        "digests VARCHAR, size_bytes BIGINT, last_used_ts TIMESTAMP)"
+    )
+    statements += [f"INSERT INTO {index} VALUES ({', '.join(map(literal, entry))})" for entry in kept]
+    store.runner.execute(";\n".join(statements))

@@ -1,0 +1,104 @@
+"""The stores of one run: where it reads loaded data, and where its results go."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.tables import Table
+from maritime_sql.errors import InputError, OptionError, StorageError, option_name
+from maritime_sql.results.caveats import Caveat
+from maritime_sql.results.database import (
+    DatabaseStore,
+    database_of_connection,
+    database_to_read,
+    database_to_write,
+)
+from maritime_sql.results.folder import FolderStore, folder_to_read, folder_to_write
+from maritime_sql.results.store import Store
+
+
+@dataclass
+class Stores:
+    sources: list[Store] = field(default_factory=list)
+    """Where loaded data is looked for, in order."""
+    destinations: list[Store] = field(default_factory=list)
+    """The database comes before the folder."""
+    read_from: Store | None = None
+    """The source in which the run found loaded data."""
+    digests: dict[str, str | None] = field(default_factory=dict)
+    """Of each loaded table that the run read, or None if it looked for the table in vain."""
+    caveats: list[Caveat] = field(default_factory=list)
+    """Those of the data that it read."""
+    choices: dict[str, Any] = field(default_factory=dict)
+    tracks: Table | None = None
+    """The rows of `ais.tracks`, if the run made them."""
+    is_adding: bool = False
+    """Whether a load has read the tables that it adds to."""
+
+
+_of_runner: dict[Runner, Stores] = {}
+
+
+def stores_of(runner: Runner) -> Stores:
+    """A runner that is not within `opened_stores` has none."""
+    return _of_runner.get(runner) or Stores()
+
+
+@contextmanager
+def opened_stores(runner: DuckRunner) -> Iterator[Stores]:
+    """Open the stores that the options name. Other runs that write to them wait until the block ends."""
+    options, stores = runner.options, Stores()
+    with ExitStack() as stack:
+        runner.progress.step = "waiting for another run that is using the store"
+        if options.from_:
+            stores.sources.append(stack.enter_context(_unchanged_store(runner, Path(options.from_))))
+        if options.db:
+            stores.destinations.append(stack.enter_context(database_to_write(runner, Path(options.db))))
+        if options.out:
+            stores.destinations.append(stack.enter_context(folder_to_write(runner, Path(options.out))))
+        if not options.from_:
+            stores.sources += stores.destinations
+            if options.connection is not None and not options.db:
+                stores.sources.append(database_of_connection(runner))
+        for store in stores.sources:
+            runner.stored = store.sources | runner.stored
+        _of_runner[runner] = stores
+        stack.callback(_of_runner.pop, runner)
+        yield stores
+
+
+def store_to_read(runner: DuckRunner, path: Path) -> DatabaseStore | FolderStore:
+    if not path.exists():
+        raise InputError(f"{option_name('from_')}: there is no file or folder {path}.")
+    return folder_to_read(runner, path) if path.is_dir() else database_to_read(runner, path)
+
+
+@contextmanager
+def _unchanged_store(runner: DuckRunner, path: Path) -> Iterator[Store]:
+    for name in ("db", "out"):
+        other = getattr(runner.options, name)
+        if other and Path(other).resolve() == path.resolve():
+            raise OptionError(
+                f"{option_name('from_')} never changes {path}, but {option_name(name)} writes to it. "
+                f"To keep the results there, give {option_name(name)} alone."
+            )
+    store = store_to_read(runner, path)
+    try:
+        yield store
+    finally:
+        store.close()
+
+
+def check_unchanged(stores: Stores) -> None:
+    """A folder that is only read is not locked, so a load may have replaced its files meanwhile."""
+    store = stores.read_from
+    if store and any(
+        digest and store.state["digests"][name]["stamp"] != store.stamp(name)
+        for name, digest in stores.digests.items()
+        if name in store.sources and name in store.state["digests"]
+    ):
+        raise StorageError(f"A load changed {store} while this run was reading it. Run again.")
