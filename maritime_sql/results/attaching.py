@@ -14,10 +14,13 @@ class DatabaseInUseError(StorageError):
     """Another program has the file open."""
 
 
-def attach(runner: DuckRunner, path: Path, *settings: str, catalog: str | None = None) -> str:
+def attach(
+    runner: DuckRunner, path: Path, *settings: str, catalog: str | None = None, is_shown: bool = True
+) -> str:
     """Attach the file with these settings of ATTACH, and return the name of its catalog."""
     # Not the file's own name: in `psc.duckdb`, that would make `psc.rules` ambiguous.
     catalog = catalog or f"store_{os.urandom(4).hex()}"
+    was_shown, runner.options.show_sql = runner.options.show_sql, runner.options.show_sql and is_shown
     try:
         runner.execute(
             f"ATTACH {literal(path.absolute())} AS {catalog} ({', '.join(['TYPE duckdb', *settings])})"
@@ -29,4 +32,6 @@ def attach(runner: DuckRunner, path: Path, *settings: str, catalog: str | None =
                 f"Another program has {path} open. Close it there and run again."
             ) from error
         raise StorageError(f"Cannot open {path} as a DuckDB database: {error.cause}") from error
+    finally:
+        runner.options.show_sql = was_shown
     return catalog

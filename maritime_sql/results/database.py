@@ -17,7 +17,7 @@ from maritime_sql.engine.steps import Step, identifier, literal
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StepError, StorageError
 from maritime_sql.results.attaching import DatabaseInUseError, attach
-from maritime_sql.results.dictionary import comments_of
+from maritime_sql.results.dictionary import comment_on, comments_of
 from maritime_sql.results.files import written_whole
 from maritime_sql.results.installing import install
 from maritime_sql.results.locks import locked, wait_for_writer
@@ -108,13 +108,11 @@ class DatabaseStore(Store):
         with transaction(self.runner, self):
             for schema in dict.fromkeys(change.name.partition(".")[0] for change in changes if change.rows):
                 self.runner.execute(f"CREATE SCHEMA IF NOT EXISTS {self.sql_name(schema)}")
-            for change in changes:
-                self._apply(change)
-            is_up_to_date = bool(
-                self.runs and self.runs[-1].provenance and self.runs[-1].version == __version__
-            )
-            changed = {change.name for change in changes}
-            install(self.runner, self.catalog, changed, are_older=bool(self.runs) and not is_up_to_date)
+            reshaped = {change.name for change in changes if self._apply(change)}
+            # Macros and views depend only on which tables and columns there are.
+            are_older = any(not run.provenance or run.version != __version__ for run in self.runs[-1:])
+            if reshaped or are_older:
+                install(self.runner, self.catalog, reshaped, are_older=are_older)
             self.save_state()
             yield
 
@@ -132,7 +130,17 @@ class DatabaseStore(Store):
                 f"SELECT {literal(json.dumps(self.state))} AS state"
             )
 
-    def _apply(self, change: Change) -> None:
+    def _apply(self, change: Change) -> bool:
+        """Make the change and describe the table. Returns whether it has other columns than before."""
+        before = self.columns(change.name) if change.name in self.relations else {}
+        self._write(change)
+        after = self.runner.columns(self.sql_name(change.name)) if change.rows else {}
+        if after and not (change.is_appended and after == before):
+            added = [column for column in after if not (change.is_appended and column in before)]
+            comment_on(self.runner, "TABLE", self.catalog, change.name, added)
+        return after != before
+
+    def _write(self, change: Change) -> None:
         target, stored = self.sql_name(change.name), self.relations.get(change.name)
         if stored and not change.is_appended:
             self.runner.execute(f"DROP {stored.kind} {target}")
@@ -178,7 +186,7 @@ def database_to_write(runner: DuckRunner, path: Path) -> Iterator[DatabaseStore]
             stamp, catalog = _stamp_of(path), attach(runner, path)
         else:
             stamp, draft = None, stack.enter_context(written_whole(path))
-            catalog = attach(runner, draft, f"STORAGE_VERSION {literal(_STORAGE_VERSION)}")
+            catalog = attach(runner, draft, f"STORAGE_VERSION {literal(_STORAGE_VERSION)}", is_shown=False)
         store = DatabaseStore(runner, catalog, path, stamp)
         try:
             yield store

@@ -29,13 +29,22 @@ class PublicFunction(Protocol[P]):
 
 
 def public(
-    options_class: Callable[P, CommandOptions],
+    options_class: Callable[P, CommandOptions], *, reads_only: bool = False
 ) -> Callable[[Analysis[CommandOptions]], PublicFunction[P]]:
-    """Turn `analysis(runner, source, options)` into `function(source, *, each option)`."""
+    """Turn `analysis(runner, source, options)` into `function(source, *, each option)`.
+
+    For one that `reads_only`, `db` and `out` name a store to read, which is `stores_of(runner).sources[0]`.
+    """
 
     def decorate(analysis: Analysis[CommandOptions]) -> PublicFunction[P]:
         def function(source: object = None, /, **given: Any) -> Result:
             options = cast(type[CommandOptions], options_class).from_given(given)
+            if reads_only:
+                options.from_, options.db, options.out = (
+                    options.from_ or options.db or options.out,
+                    None,
+                    None,
+                )
             return run(analysis, source, options)
 
         update_wrapper(function, analysis)
@@ -64,6 +73,7 @@ def run(analysis: Analysis[CommandOptions], source: object, options: CommandOpti
             record = record_run(
                 runner, stores, findings, analysis.__name__.replace("_", " "), source, started
             )
+            _end_shown_script(options, findings)
             with ExitStack() as staged:
                 stage_findings(staged, stores, findings, record, cache)
                 commit.enter_context(interrupts_held(for_good=options.exits_after))
@@ -105,3 +115,11 @@ def _settle(runner: DuckRunner, findings: Findings, stores: Stores) -> None:
         [table.name for table in (*tables.values(), *shown) if isinstance(table, Table)],
         [step for step in shown if not isinstance(step, Table)],
     )
+
+
+def _end_shown_script(options: RunOptions, findings: Findings) -> None:
+    """The script of `--show-sql` leaves out the storing, so that to replay it changes no store."""
+    if options.show_sql:
+        names = [f"-- {findings.schema}.{table} is {rows}" for table, rows in findings.tables.items() if rows]
+        print("\n".join(["-- results/this_run", *names]), flush=True)
+    options.show_sql = options.explain = False

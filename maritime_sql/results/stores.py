@@ -73,7 +73,9 @@ def opened_stores(runner: DuckRunner) -> Iterator[Stores]:
 
 def store_to_read(runner: DuckRunner, path: Path) -> DatabaseStore | FolderStore:
     if not path.exists():
-        raise InputError(f"{option_name('from_')}: there is no file or folder {path}.")
+        raise InputError(
+            f"There is no store at {path}. Name a database or a folder that a run has written to."
+        )
     return folder_to_read(runner, path) if path.is_dir() else database_to_read(runner, path)
 
 
