@@ -113,28 +113,6 @@ def list_sets(runner: Runner, found: FrequentSets, config: MiningConfig) -> tupl
     return listed, hid_larger_sets
 
 
-def find_occurrences(runner: Runner, found: FrequentSets, min_size: int) -> Table:
-    """`node, basket` for each generator. Every set occurs in the same transactions as its generator."""
-    transactions = found.transactions
-    generators = runner.output("mining/occurrences", "generators", sets=found.sets, min_size=min_size)
-    inputs = {"generators": generators, "pair_words": found.pair_words}
-    words = [runner.output("mining/occurrences", "pair_level", **inputs)]
-    for size in range(3, found.tree.size + 1):
-        words.append(
-            runner.output("mining/occurrences", "next_level", **inputs, parent_words=words[-1], size=size)
-        )
-    return runner.output(
-        "mining/occurrences",
-        "occurrences",
-        generators=generators,
-        words=runner.union(words),
-        bit_positions=transactions.bit_positions,
-        baskets=transactions.baskets,
-        items=transactions.items,
-        lists_single_items=min_size == 1,
-    )
-
-
 def _check_targets(runner: Runner, transactions: Transactions, config: MiningConfig) -> None:
     sql = "SELECT label FROM {items} WHERE label = $target"
     for target in config.target:

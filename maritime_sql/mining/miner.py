@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple, TypedDict
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Table
 from maritime_sql.mining.config import MiningConfig
-from maritime_sql.mining.itemsets import FrequentSets, find_occurrences, find_sets, list_sets
+from maritime_sql.mining.itemsets import FrequentSets, find_sets, list_sets
+from maritime_sql.mining.occurrences import Occurrences
 from maritime_sql.mining.transactions import Transactions
 
 _OPTIONAL_TABLES = ("rules", "rule_items", "itemset_transactions", "rule_transactions")
@@ -111,7 +112,7 @@ def list_results(
             facts["hint"] = _rule_hint(rules.best_rule)
     if config.list_transactions:
         wanted = ["itemset_transactions", "rule_transactions"][: len(owners)]
-        occurrences = find_occurrences(runner, found, config.min_size)
+        occurrences = Occurrences(runner, found, config.min_size).rows()
         tables |= runner.run("mining/occurrences", *wanted, occurrences=occurrences, **owners)
     return Mined(tables, facts, listed.numbered)
 
@@ -123,9 +124,7 @@ def _count_hint(runner: Runner, found: FrequentSets, config: MiningConfig) -> Co
         return CountHint(missing="item", best_count=best_count, denominator=first.denominator)
     needs_pair = config.size_limit > 1 and (config.min_size > 1 or config.rules)
     if needs_pair and not (later and later[0].frequent):
-        best_pair = runner.output(
-            "mining/itemsets", "best_pair", bit_positions=found.transactions.bit_positions
-        )
+        best_pair = runner.output("mining/itemsets", "best_pair", shared=found.transactions.shared)
         return CountHint(missing="pair", best_count=best_pair.row()[0], denominator=first.denominator)
     return None
 

@@ -7,7 +7,8 @@ from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Table
 from maritime_sql.mining import miner, summary
 from maritime_sql.mining.config import MiningConfig
-from maritime_sql.mining.itemsets import find_occurrences, find_sets
+from maritime_sql.mining.itemsets import find_sets
+from maritime_sql.mining.occurrences import Occurrences
 from maritime_sql.mining.transactions import count_items
 from maritime_sql.options.mining import MiningOptions
 
@@ -50,10 +51,10 @@ def mine(
 
     config = MiningConfig.of(options)._replace(min_size=min_size, confident_sets=confident_sets)
     rows, labels = runner.existing("basket_items"), given("item_labels", item_labels)
-    counted = count_items(runner, rows, transactions, labels, is_distinct=is_distinct)
+    counted = count_items(runner, rows, transactions, labels)
     found = find_sets(runner, counted, config, given("exclusive_pairs", exclusive_pairs))
     if screen:
-        name_tables(runner, {"wanted_baskets": find_occurrences(runner, found, min_size)})
+        name_tables(runner, {"wanted_baskets": Occurrences(runner, found, min_size).rows().materialize()})
         screen()
         sql = "SELECT * FROM {sets} WHERE generator IN (SELECT node FROM passing)"
         found = found._replace(eligible=runner.query("screened", sql, sets=found.eligible).materialize())

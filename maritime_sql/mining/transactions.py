@@ -14,8 +14,10 @@ class Transactions(NamedTuple):
     """The rows as they were given."""
     items: Table
     """`item, label, count, code`, where codes run from the rarest."""
+    shared: Table
+    """`basket, code` for the transactions that hold two or more items."""
     bit_positions: Table
-    """`basket, code, bit_no` for the transactions that hold two or more items."""
+    """The same rows with `bit_no`."""
     total: int
     n_filled: int
     """The transactions that hold anything."""
@@ -26,6 +28,23 @@ class Transactions(NamedTuple):
     is_kept: bool
     """Whether a store keeps these tables for later runs."""
 
+    @staticmethod
+    def of(baskets: Table, indexed: Outputs, total: int | None = None, *, is_kept: bool) -> "Transactions":
+        """`indexed` is what `index_items` made of `baskets`."""
+        filled, items, entries, highest_count = indexed.totals.row()
+        return Transactions(
+            baskets=baskets,
+            items=indexed["items"],
+            shared=indexed.shared,
+            bit_positions=indexed.bit_positions,
+            total=filled if total is None else total,
+            n_filled=filled,
+            n_items=items,
+            n_entries=entries,
+            highest_count=highest_count,
+            is_kept=is_kept,
+        )
+
 
 def count_items(
     runner: Runner,
@@ -33,39 +52,28 @@ def count_items(
     total: int | None = None,
     labels: Table | None = None,
     *,
-    is_distinct: bool = False,
     keep: bool = False,
 ) -> Transactions:
     """Prepare `baskets(basket, item)`. Mining is fastest where similar baskets have close keys.
 
     - `total` includes the empty transactions. None means that there are none.
     - `labels(item, label)` has the text of items that are numbers.
-    - `is_distinct` promises that no row is repeated. Further columns then stay in `bit_positions`.
     - `keep` asks the store, if there is one, to keep the costly tables for runs at other thresholds.
     """
 
     def compute() -> Outputs:
-        rows = (baskets.materialize() if is_distinct else baskets).distribute()
-        wanted = ("items", "bit_positions", "totals")
-        return runner.run(
-            "mining/transactions", *wanted, baskets=rows, labels=labels, is_distinct=is_distinct
-        )
+        return index_items(runner, labels, baskets=baskets.distribute())
 
     inputs = [baskets, labels] if labels else [baskets]
     is_kept = keep and runner.cache is not None and all(table.fingerprint for table in inputs)
-    counted = runner.reuse("transactions", inputs, is_distinct, compute) if is_kept else compute()
-    filled, items, entries, highest_count = counted.totals.row()
-    total = filled if total is None else total
-    return Transactions(
-        baskets,
-        counted["items"],
-        counted.bit_positions,
-        total,
-        filled,
-        items,
-        entries,
-        highest_count,
-        is_kept,
+    indexed = runner.reuse("transactions", inputs, None, compute) if is_kept else compute()
+    return Transactions.of(baskets, indexed, total, is_kept=is_kept)
+
+
+def index_items(runner: Runner, labels: Table | None, **rows: Table) -> Outputs:
+    """The tables of `Transactions`, from `baskets`, or from `sorted_rows` that are stored in order already."""
+    return runner.run(
+        "mining/transactions", "items", "shared", "bit_positions", "totals", labels=labels, **rows
     )
 
 
@@ -88,6 +96,7 @@ def pair_bitmaps(runner: Runner, transactions: Transactions, item_count: int, pa
             "mining/transactions",
             "pair_words",
             "pair_counts",
+            shared=transactions.shared,
             bit_positions=transactions.bit_positions,
             rare_items=count_rare_items(runner, transactions, item_count),
             min_count=pair_count,

@@ -1,6 +1,6 @@
 -- Lists the frequent, closed or maximal sets of the prefix tree, with text in place of codes.
 -- inputs: eligible(node, size, count, codes, surplus, generator), subsets(node, removed, subset),
---     items(code, label), bit_positions(basket, code), count_histograms(level, count, candidates)
+--     items(code, label), shared(basket, code), count_histograms(level, count, candidates)
 -- outputs: labels, closures, largest_closure, numbered, itemsets, itemset_items, levels, candidate_supports,
 --     best_pair
 -- portable: yes
@@ -142,8 +142,8 @@ ORDER BY whole.level ASC, whole.count DESC;
 -- step: best_pair (view). One row: the count of the most frequent pair, whatever the threshold.
 WITH pairs AS (
     SELECT count(*) AS count
-    FROM {bit_positions} AS a
-    INNER JOIN {bit_positions} AS b ON a.basket = b.basket AND a.code < b.code
+    FROM {shared} AS a
+    INNER JOIN {shared} AS b ON a.basket = b.basket AND a.code < b.code
     GROUP BY a.code, b.code
 )
 

@@ -1,19 +1,32 @@
 -- Finds the transactions behind sets and rules, by rebuilding the bitmaps of their generators.
--- inputs: sets(node, size, parent, code, generator), pair_words(first_code, code, word, bits),
+-- inputs: sets(node, size, parent, sibling, code, generator), pair_words(first_code, code, word, bits),
 --     parent_words(node, first_code, word, bits), words(node, first_code, word, bits),
 --     bit_positions(basket, code, bit_no), baskets(basket, item), items(item, code),
 --     numbered(itemset_id, generator), measured(rule_id, generator)
--- outputs: generators, pair_level, next_level, occurrences, itemset_transactions, rule_transactions
+-- outputs: generators, first_words, pair_level, next_level, word_baskets, occurrences, itemset_transactions,
+--     rule_transactions
 -- portable: yes
 
--- step: generators. One row per generator of some set of a listed size. Its parent is among them too.
+-- step: generators. One row per generator of some set of a listed size. Its subsets are generators too.
 SELECT
     node,
     size,
     parent,
+    sibling,
     code
 FROM {sets}
 WHERE node IN (SELECT larger.generator FROM {sets} AS larger WHERE larger.size >= $min_size);
+
+-- step: first_words. One row per word of the bitmap of a generator of one item, in which every bit is set.
+SELECT
+    generators.node,
+    generators.code AS first_code,
+    bit_positions.bit_no // 63 AS word,
+    bit_or(CAST(1 AS BIGINT) << (bit_positions.bit_no % 63)) AS bits
+FROM {generators}
+INNER JOIN {bit_positions} ON generators.code = bit_positions.code
+WHERE generators.size = 1
+GROUP BY ALL;
 
 -- step: pair_level. One row per word with a bit set in the bitmap of a generator of two items.
 SELECT
@@ -25,26 +38,30 @@ FROM {generators}
 INNER JOIN {pair_words} ON generators.parent = pair_words.first_code AND generators.code = pair_words.code
 WHERE generators.size = 2;
 
--- step: next_level. The same for generators of a larger size, from the words of their parents.
+-- step: next_level. The same for a larger size, from the words of each generator's parent and its sibling.
 SELECT
     generators.node,
-    parent_words.first_code,
-    parent_words.word,
-    parent_words.bits & pair_words.bits AS bits
+    parents.first_code,
+    parents.word,
+    parents.bits & siblings.bits AS bits
 FROM {generators}
-INNER JOIN {parent_words} ON generators.parent = parent_words.node
-INNER JOIN {pair_words}
-    ON
-        parent_words.first_code = pair_words.first_code
-        AND parent_words.word = pair_words.word
-        AND generators.code = pair_words.code
-WHERE generators.size = $size AND (parent_words.bits & pair_words.bits) != 0;
+INNER JOIN {parent_words} AS parents ON generators.parent = parents.node
+INNER JOIN {parent_words} AS siblings ON generators.sibling = siblings.node AND parents.word = siblings.word
+WHERE generators.size = $size AND (parents.bits & siblings.bits) != 0;
 
--- step: set_bits (view). One row per set bit of those words. A lookup table reads 9 bits at a time.
+-- step: word_baskets. One row per word of an item, with the transactions that its bits stand for, in order.
+SELECT
+    code,
+    bit_no // 63 AS word,
+    list_sort(list(basket)) AS baskets
+FROM {bit_positions}
+GROUP BY code, bit_no // 63;
+
+-- step: decoded (view). One row per set bit of the words. A lookup table reads 9 bits at a time.
 WITH patterns AS (
     SELECT
         patterns.pattern,
-        CAST(positions.bit AS INTEGER) AS bit
+        CAST(positions.bit AS INTEGER) + 1 AS place
     FROM range(512) AS patterns (pattern)
     CROSS JOIN range(9) AS positions (bit)
     WHERE (patterns.pattern >> CAST(positions.bit AS INTEGER)) & 1 = 1
@@ -53,47 +70,33 @@ WITH patterns AS (
 pieces AS (
     SELECT
         words.node,
-        words.first_code,
-        words.word * 63 + shifts.shift AS first_bit_no,
+        word_baskets.baskets,
+        shifts.shift,
         (words.bits >> shifts.shift) & 511 AS pattern
     FROM {words}
+    INNER JOIN {word_baskets} ON words.first_code = word_baskets.code AND words.word = word_baskets.word
     CROSS JOIN (VALUES (0), (9), (18), (27), (36), (45), (54)) AS shifts (shift)
     WHERE ((words.bits >> shifts.shift) & 511) != 0
 )
 
 SELECT
     pieces.node,
-    pieces.first_code,
-    pieces.first_bit_no + patterns.bit AS bit_no
+    pieces.baskets[pieces.shift + patterns.place] AS basket
 FROM pieces
 INNER JOIN patterns ON pieces.pattern = patterns.pattern;
 
--- step: item_baskets (view, when lists_single_items). One row per item and transaction that holds it.
-SELECT DISTINCT
-    items.code,
-    baskets.basket
-FROM {baskets}
-INNER JOIN {items} ON baskets.item = items.item;
+-- step: occurrences (view, unless lists_single_items). One row per generator and transaction that holds it.
+SELECT * FROM {decoded};
 
--- step: item_baskets (view, unless lists_single_items). An item that generates a larger set never occurs alone.
-SELECT
-    code,
-    basket
-FROM {bit_positions};
-
--- step: occurrences. One row per generator and transaction that holds it.
-SELECT
-    set_bits.node,
-    bit_positions.basket
-FROM {set_bits}
-INNER JOIN {bit_positions}
-    ON set_bits.first_code = bit_positions.code AND set_bits.bit_no = bit_positions.bit_no
-UNION ALL
+-- step: occurrences (view, when lists_single_items). A transaction of one item has no bit, so it is added.
+SELECT * FROM {decoded}
+UNION
 SELECT
     generators.node,
-    item_baskets.basket
-FROM {generators}
-INNER JOIN {item_baskets} ON generators.code = item_baskets.code
+    baskets.basket
+FROM {baskets}
+INNER JOIN {items} ON baskets.item = items.item
+INNER JOIN {generators} ON items.code = generators.code
 WHERE generators.size = 1;
 
 -- step: itemset_transactions (view). One row per listed set and transaction that holds it.

@@ -2,7 +2,8 @@
 -- The threshold falls from level to level, so a kept set may have subsets that were not kept. Sets are
 -- therefore lists of codes here, and go into the prefix tree only at the end.
 -- inputs: items(code, count), bit_positions(basket, code, bit_no), pair_words(first_code, code, word, bits),
---     excluded(low_code, high_code), sets(codes, count), kept(codes), parents(node, codes), tree(codes)
+--     excluded(low_code, high_code), sets(codes, count), kept(codes), tree(codes),
+--     parents(node, parent, code, codes)
 -- outputs: frequent_items, join_size, candidates, sides, words, touching, containing, counts, confident,
 --     tree_level, kept_nodes
 -- portable: yes
@@ -164,11 +165,12 @@ WHERE share_at_least(immediate_subsets.count, counts.count, $confidence_over, $c
 -- step: tree_level. One row per set in hand, in the form in which the prefix tree takes a level.
 SELECT
     parents.node AS parent,
-    CAST(0 AS BIGINT) AS sibling,
+    siblings.node AS sibling,
     sets.codes[$size] AS code,
     sets.count
 FROM {sets}
-INNER JOIN {parents} ON list_slice(sets.codes, 1, $size - 1) = parents.codes;
+INNER JOIN {parents} ON list_slice(sets.codes, 1, $size - 1) = parents.codes
+INNER JOIN {parents} AS siblings ON parents.parent = siblings.parent AND sets.codes[$size] = siblings.code;
 
 -- step: kept_nodes. One row per set of the tree that the search kept. The others only serve to measure rules.
 SELECT tree.*

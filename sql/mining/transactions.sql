@@ -3,24 +3,36 @@
 -- A bitmap has one bit per transaction, 63 to a word. Each item numbers its own transactions, and the bitmap
 -- of a set uses the numbering of the set's rarest item, so bitmaps stay short on sparse and dense data alike.
 -- inputs: baskets(basket, item), labels(item, label)
--- outputs: items, bit_positions, totals, pair_words, pair_counts
+-- outputs: sorted_rows, items, shared, bit_positions, totals, pair_words, pair_counts
 -- portable: yes
 
--- step: entries (unless is_distinct). One row per item of a transaction, however often the input repeats it.
-SELECT DISTINCT
-    basket,
-    item
-FROM {baskets};
-
--- step: entries (view, when is_distinct). The input as it is, with any further columns.
-SELECT * FROM {baskets};
-
--- step: basket_sizes. One row per transaction that holds anything.
+-- step: sorted_rows. The input in order. One sort finds the repeats and the transactions of a single item, and
+-- it makes the self-join below about twice as fast, as the rows of a transaction then lie together.
 SELECT
     basket,
-    count(*) > 1 AS has_pair
-FROM {entries}
-GROUP BY basket;
+    item
+FROM {baskets}
+ORDER BY basket, item;
+
+-- step: entries. One row per item of a transaction, however often the input repeats it.
+WITH compared AS (
+    SELECT
+        basket,
+        item,
+        coalesce(lag(basket) OVER presorted != basket, TRUE) AS is_first,
+        lag(item) OVER presorted AS previous_item
+    FROM {sorted_rows}
+    WINDOW presorted AS (PARTITION BY basket ORDER BY item)
+)
+
+SELECT
+    basket,
+    item,
+    is_first,
+    NOT (is_first AND coalesce(lead(is_first) OVER presorted, TRUE)) AS is_shared
+FROM compared
+WHERE is_first OR item != previous_item
+WINDOW presorted AS (PARTITION BY basket ORDER BY item);
 
 -- step: item_counts (view). One row per item, with the number of transactions that hold it.
 SELECT
@@ -50,18 +62,24 @@ SELECT
     CAST(row_number() OVER (ORDER BY count, label) AS INTEGER) AS code
 FROM {labelled};
 
--- step: bit_positions. One row per item of a transaction that holds two or more, with the item's bit for it.
+-- step: shared. One row per item of a transaction that holds two or more.
 SELECT
-    entries.* EXCLUDE (item),
-    items.code,
-    CAST(row_number() OVER (PARTITION BY items.code ORDER BY entries.basket) - 1 AS INTEGER) AS bit_no
+    entries.basket,
+    items.code
 FROM {entries}
 INNER JOIN {items} ON entries.item = items.item
-WHERE entries.basket IN (SELECT basket_sizes.basket FROM {basket_sizes} WHERE basket_sizes.has_pair);
+WHERE entries.is_shared;
+
+-- step: bit_positions. The same rows, each with the number of its bit among those of its item.
+SELECT
+    basket,
+    code,
+    CAST(row_number() OVER (PARTITION BY code ORDER BY basket) - 1 AS INTEGER) AS bit_no
+FROM {shared};
 
 -- step: totals. One row.
 SELECT
-    (SELECT count(*) FROM {basket_sizes}) AS filled,
+    (SELECT count(*) FROM {entries} WHERE is_first) AS filled,
     count(*) AS items,
     CAST(coalesce(sum(count), 0) AS BIGINT) AS entries,
     coalesce(max(count), 0) AS highest_count
@@ -84,7 +102,7 @@ SELECT
     a.word,
     bit_or(a.own_bit) AS bits
 FROM firsts AS a
-INNER JOIN {bit_positions} AS b ON a.basket = b.basket AND a.code < b.code
+INNER JOIN {shared} AS b ON a.basket = b.basket AND a.code < b.code
 WHERE b.code > $rare_items
 GROUP BY a.code, b.code, a.word;
 

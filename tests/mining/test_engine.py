@@ -186,10 +186,12 @@ def test_exclusive_pairs_and_left_only_items(denominator):
     assert rules_of(query) == brute_force.rules(baskets, allowed, 0, target="bcd")
 
 
-@pytest.mark.parametrize("kind", ["all", "closed"])
-def test_transactions_behind_sets_and_rules(kind):
+@pytest.mark.parametrize(
+    "given", [{"itemsets": "all"}, {"itemsets": "closed"}, {"denominator": "containing"}]
+)
+def test_transactions_behind_sets_and_rules(given):
     baskets = random_baskets(random.Random(3)) * 5
-    query = mined(baskets, min_count=5, itemsets=kind, list_transactions=True)
+    query = mined(baskets, min_support=0.02, list_transactions=True, **given)
     for items, owner in [("items", "itemset"), ("antecedent || consequent", "rule")]:
         rows = query(
             f"SELECT any_value({items}), list(transaction_id ORDER BY transaction_id)"
