@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from maritime_sql.analyses.psc.suggest import psc_suggest as psc_suggest
     from maritime_sql.analyses.rules import rules as rules
     from maritime_sql.analyses.trips import trips as trips
+    from maritime_sql.analyses.vessel import vessel as vessel
     from maritime_sql.querying import sql as sql
     from maritime_sql.reporting import report as report
     from maritime_sql.results.result import Result as Result

@@ -43,6 +43,7 @@ COMMANDS = (
     Command(
         "encounters", "analyses.encounters", "encounters.EncountersOptions", "Slow two-ship meetings at sea."
     ),
+    Command("vessel", "analyses.vessel", "vessel.VesselOptions", "All about one ship.", "SHIP", "vessel"),
     Command("psc profile", "analyses.psc.profile", "psc.ProfileOptions", "Deficiency and detention rates."),
     Command("psc rules", "analyses.psc.rules", "psc.PscRulesOptions", "Deficiencies that go together."),
     Command("psc suggest", "analyses.psc.suggest", "psc.SuggestOptions", "What to inspect next."),

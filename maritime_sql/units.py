@@ -1,6 +1,7 @@
 """Quantities as users type them: `500m`, `1nmi`, `15min`, `2h`."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 
 EARTH_RADIUS_M = 6_371_008.8
@@ -79,3 +80,12 @@ def length_text(metres: float) -> str:
     if metres and metres % NAUTICAL_MILE_M == 0:
         return f"{metres / NAUTICAL_MILE_M:,g} nmi"
     return f"{round(metres, 1):g} m" if metres < 1000 else f"{round(metres / 1000, 1):,g} km"
+
+
+def listed(names: Sequence[str], conjunction: str = "and", most: int = 8) -> str:
+    """
+    >>> listed(["a"]), listed(["a", "b", "c"], "or"), listed(["a", "b", "c", "d"], most=2)
+    ('a', 'a, b or c', 'a, b and 2 more')
+    """
+    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
+    return f" {conjunction} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -45,7 +45,7 @@ def build_command(command: Command) -> Any:
     parameters.append(_parameter("config", str, typer.Option("--config", help=_CONFIG_HELP, metavar="FILE")))
     parameters.append(_parameter("quiet", bool, typer.Option("--quiet", help="Print nothing but errors.")))
     if command.argument:
-        kind = list[str] if command.argument == "FILE" else str
+        kind = str if command.argument == "QUERY" else list[str]
         # Hidden from the list, where Typer would show its Python type. The usage line has it.
         argument = typer.Argument(metavar=command.argument, hidden=True)
         parameters.insert(0, _parameter("source", kind, argument))

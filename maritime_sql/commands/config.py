@@ -15,7 +15,7 @@ from maritime_sql.commands.declared import declared_options
 from maritime_sql.errors import OptionError
 from maritime_sql.options.base import kind_of
 
-_INPUT_KEYS = {"FILE": "files", "QUERY": "query"}
+_INPUT_KEYS = {"SHIP": "ship", "FILE": "files", "QUERY": "query"}
 
 
 def read_config(path: Path, command: Command) -> dict[str, Any]:

@@ -14,16 +14,16 @@ _NARROWEST_TEXT = 24
 _PIPED_WIDTH = 160
 
 
-def print_result(result: "Result", given: Mapping[str, Any]) -> None:
+def print_result(result: "Result", given: Mapping[str, Any], *, can_store: bool = True) -> None:
     lines = [_printable(sentence) for sentence in result.summary]
     for title, relation in result.previews():
         if rows := relation.fetchall():
             lines += ["", title, *table_lines(relation.columns, rows)]
     places = [f"{given['out']}/{result.schema}/"] if "out" in given else []
     places += [f"{given['db']} (schema {result.schema})"] if "db" in given else []
-    if places:
+    if places and can_store:
         lines += ["", f"Wrote {', '.join(result)} to {' and '.join(places)}."]
-    else:
+    elif can_store:
         lines += ["", "Nothing was stored; --out DIR or --db FILE keeps the full tables."]
     # With --show-sql, standard output is a script that can be piped into DuckDB.
     print("\n".join(lines), file=sys.stderr if given.get("show_sql") else sys.stdout)

@@ -1,5 +1,6 @@
 """Opens a store for the user's SQL and for the report, with each table under the name `schema.table`."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from maritime_sql.engine.duck import DuckRunner
@@ -73,12 +74,18 @@ def _open_folder(runner: DuckRunner, folder: Path, option: str) -> Store:
             f"{option}: {folder} holds no results. "
             f"Run an analysis with {option_name('out', str(folder))} first."
         )
-    try:
-        for schema in dict.fromkeys(name.partition(".")[0] for name in store.sources):
-            runner.execute(f"CREATE SCHEMA IF NOT EXISTS {identifier(schema)}")
-        for name, source in store.sources.items():
-            runner.execute(f"CREATE VIEW {'.'.join(map(identifier, name.split('.', 1)))} AS FROM {source}")
-    except StepError as error:
-        raise StorageError(f"Cannot read the results in {folder}: {error.cause}") from error
+    name_tables(runner, store, store.sources)
     store.refuse_a_mix()
     return store
+
+
+def name_tables(runner: DuckRunner, store: Store, names: Collection[str]) -> None:
+    """Make a view of each of these tables, so that SQL finds it as `schema.table`."""
+    try:
+        for schema in dict.fromkeys(name.partition(".")[0] for name in names):
+            runner.execute(f"CREATE SCHEMA IF NOT EXISTS {identifier(schema)}")
+        for name in names:
+            view = ".".join(map(identifier, name.split(".", 1)))
+            runner.execute(f"CREATE VIEW {view} AS FROM {store.sources[name]}")
+    except StepError as error:
+        raise StorageError(f"Cannot read the results in {store}: {error.cause}") from error

@@ -9,12 +9,10 @@ from maritime_sql.engine.tables import Table
 from maritime_sql.options.ais import Bbox, parse_bbox
 from maritime_sql.options.selection import SelectionOptions
 from maritime_sql.tracks.watch_lists import vessel_terms
-from maritime_sql.units import counted
+from maritime_sql.units import counted, listed
 
 if TYPE_CHECKING:
     from maritime_sql.tracks.polygons import Areas
-
-_MOST_NAMES_SHOWN = 8
 
 
 class Selection(NamedTuple):
@@ -179,11 +177,11 @@ def selection_sentences(facts: dict[str, Any]) -> list[str]:
     sentences = [f"Kept only the results {', '.join(filter(None, limits))}."] if any(limits) else []
     sentences += area_sentences(facts)
     if facts.get("unmatched"):
-        sentences.append(f"No ship in the data has the id or name {_listed(facts['unmatched'], 'or')}.")
+        sentences.append(f"No ship in the data has the id or name {listed(facts['unmatched'], 'or')}.")
     if "known_types" in facts:
         known = facts["known_types"]
         sentences.append(
-            f"No such ship has that type. The data has {_listed(known, 'and')}."
+            f"No such ship has that type. The data has {listed(known)}."
             if known
             else "The data does not say of which type its ships are, so none was chosen."
         )
@@ -193,16 +191,7 @@ def selection_sentences(facts: dict[str, Any]) -> list[str]:
 def area_sentences(facts: dict[str, Any]) -> list[str]:
     sentences = []
     if facts.get("repaired"):
-        sentences.append(
-            f"Repaired the outline of {_listed(facts['repaired'], 'and')}, which crossed itself."
-        )
+        sentences.append(f"Repaired the outline of {listed(facts['repaired'])}, which crossed itself.")
     if facts.get("skipped"):
         sentences.append(f"Left out {counted(facts['skipped'], 'feature')} with no polygon.")
     return sentences
-
-
-def _listed(names: Sequence[str], conjunction: str) -> str:
-    shown = [*names[:_MOST_NAMES_SHOWN]]
-    if len(names) > len(shown):
-        shown.append(f"{len(names) - len(shown):,} more")
-    return f" {conjunction} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
