@@ -1,11 +1,14 @@
 """Quantities as users type them: `500m`, `1nmi`, `15min`, `2h`."""
 
+import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
 
 EARTH_RADIUS_M = 6_371_008.8
 NAUTICAL_MILE_M = 1852
+KNOT_M_PER_S = NAUTICAL_MILE_M / 3600
+DEGREE_M = math.radians(EARTH_RADIUS_M)
 
 _METRES = {"m": 1, "km": 1000, "nmi": NAUTICAL_MILE_M, "nm": NAUTICAL_MILE_M}
 _SECONDS = {"s": 1, "sec": 1, "min": 60, "h": 3600, "hr": 3600, "d": 86_400}

@@ -1,70 +1,105 @@
-"""`trips`: cleaned tracks, split at ports and silences, and resampled."""
+"""`trips`: cleaned tracks, split at port calls and silences, and resampled."""
+
+from typing import Any
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.sphere import KNOT_M_PER_S, spherical
-from maritime_sql.engine.steps import Step
+from maritime_sql.engine.tables import Table
 from maritime_sql.options.trips import TripsOptions
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
-from maritime_sql.tracks.cleaning import prepare_positions
-from maritime_sql.tracks.ports import list_ports, prepare_ports
-from maritime_sql.tracks.trips import split_trips
-from maritime_sql.units import counted
+from maritime_sql.tracks import summary
+from maritime_sql.tracks.prepare import read_ports, read_tracks
+from maritime_sql.tracks.resampling import resample_trips
+from maritime_sql.tracks.selection import Selection, Selector, selection_sentences
+from maritime_sql.tracks.stops import MIN_STOP_S, find_stops
+from maritime_sql.tracks.trips import BLOCK_FIXES, split_trips
+from maritime_sql.units import KNOT_M_PER_S, counted, duration_text
+
+_WAITING = {
+    "waiting_m": 25_000,
+    "approach_s": 3 * 3600,  # Time enough to sail that far.
+}
 
 
 @public(TripsOptions)
 def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings:
-    """Clean AIS and split it into trips.
+    """Clean AIS, find stops and port calls, and split the tracks into trips.
 
-    The result has `trips`, `positions`, `resampled`, `port_calls`, `anchorages`, `ports`, `classes`,
-    `vessels` and `rejects`.
+    The result has `trips`, `positions`, `resampled`, `stops`, `port_calls`, `flows`, `anchorages`, `ports`,
+    `classes`, `vessels` and `rejects`.
     """
-    listed = list_ports(runner, options)
-    prepared = prepare_positions(runner, source, options, need_speed=options.finds_anchorages)
-    on_ports = prepare_ports(runner, options, listed)
-    split_trips(runner, options)
-    runner.drop("hops")
-    runner.table(spherical("trips/trips"), knot_m_per_s=KNOT_M_PER_S)
-    runner.table(spherical("trips/port_calls"))
-    runner.view(spherical("trips/trip_positions"))
-    runner.view(spherical("trips/resampled"), step_s=options.step_s)
-    runner.view("trips/classes")
-    runner.view("trips/used_ports")
-    runner.table("tracks/sorted_vessels")
-    runner.table("tracks/sorted_rejects")
+    tracks = read_tracks(runner, source, options)
+    ports = read_ports(runner, tracks, options)
+    config = options.trip_config(tracks.interval_s)
+    found = split_trips(runner, tracks, ports, config)
+    tables = runner.run(
+        "trips/tables",
+        fixes=tracks.fixes,
+        tracks=tracks.vessels,
+        found_trips=found.trips,
+        trip_blocks=found.blocks,
+        ticks=resample_trips(runner, tracks, found, config.clock),
+        calls=found.calls,
+        found_stops=found.stops or ports.stops or find_stops(runner, tracks, config.min_stop_s or MIN_STOP_S),
+        points=ports.ports,
+        harbours=ports.harbours,
+        step_s=config.clock.step_s,
+        knot_m_per_s=KNOT_M_PER_S,
+        block_fixes=BLOCK_FIXES,
+        **_WAITING,
+    )
+    selection = Selection.of(options, is_stored=getattr(tracks.ais, "is_stored", False))
+    selector = Selector(runner, selection, tracks.vessels)
+    tables |= _selected(selector, tables)
+    overview = runner.run("trips/overview", **tables)
+    facts = tracks.facts | ports.facts | config.clock._asdict() | found.facts | overview.totals.record()
+    facts |= {"trip_gap_s": config.trip_gap_s, "selection": selector.facts}
+    conclusion = (
+        f"Found {counted(facts['kept_trips'], 'trip')} of {counted(facts['kept_ships'], 'ship')}, "
+        f"and {counted(facts['kept_calls'], 'port call')}."
+    )
     return Findings(
         "trips",
-        {
-            "trips": "trips",
-            "positions": "trip_positions",
-            "resampled": "resampled",
-            "port_calls": "port_calls",
-            "anchorages": "anchorages",
-            "ports": "used_ports",
-            "classes": "classes",
-            "vessels": "sorted_vessels",
-            "rejects": "sorted_rejects",
-        },
-        [*prepared.summary, on_ports, *_sentences(runner, options)],
+        {**tables, "flows": overview.flows, "classes": overview.classes, "rejects": tracks.rejects},
+        [*summary.sentences(facts), *selection_sentences(selector.facts), conclusion, *_details(facts)],
         [
-            Preview("Trips by class", Step("trips/by_class", "SELECT * FROM classes")),
-            Preview("Busiest ports", "trips/busiest_ports"),
+            Preview("Trips by class", overview.classes),
+            Preview("Busiest ports", overview.busiest_ports),
+            Preview("Busiest routes", overview.busiest_flows),
         ],
+        facts=facts,
+        conclusion=conclusion,
     )
 
 
-def _sentences(runner: DuckRunner, options: TripsOptions) -> list[str]:
-    found, ships, calls, in_trips, in_ports, in_short_runs = runner.row("trips/totals")
+def _selected(selector: Selector, tables: dict[str, Table]) -> dict[str, Table]:
+    kept = selector.results(tables["trips"], "trip_id", places=tables["positions"])
+    return {
+        "trips": kept,
+        "positions": selector.details(tables["positions"], kept, "trip_id", order="vessel_id, ts, lon, lat"),
+        "resampled": selector.details(tables["resampled"], kept, "trip_id", order="vessel_id, ts"),
+        "stops": selector.results(tables["stops"], "stop_id"),
+        "port_calls": selector.results(tables["port_calls"], "call_id"),
+    }
+
+
+def _details(facts: dict[str, Any]) -> list[str]:
+    """Where the fixes went, and why there is no trip if there is none."""
+    on_trips, in_short_runs = facts["fixes_on_trips"], facts["fixes_in_short_runs"]
+    in_port = facts["fixes"] - on_trips - in_short_runs
     sentences = [
-        f"Found {counted(found, 'trip')} of {counted(ships, 'ship')}, and {counted(calls, 'port call')}.",
-        f"Positions: {in_trips:,} on trips, {in_ports:,} in port, {in_short_runs:,} in runs of under 3.",
+        f"Ships made {counted(facts['kept_stops'], 'stop')}. Of all positions, {on_trips:,} are on trips, "
+        f"{in_port:,} in port, and {in_short_runs:,} in runs too short for a trip (under 3 positions)."
     ]
-    if not found and in_ports > in_short_runs:
+    if facts["trips"]:
+        return sentences
+    if in_port > in_short_runs:
         sentences.append(
             "The ships stay in port; a smaller --port-radius, or --ports none, would give trips."
         )
-    elif not found and in_short_runs:
+    elif in_short_runs:
         sentences.append(
-            f"No ship has 3 positions at sea without a gap over {options.trip_gap}; see --trip-gap."
+            f"No ship has 3 positions outside port without a silence of over {duration_text(facts['trip_gap_s'])}; "
+            "see --trip-gap."
         )
     return sentences

@@ -3,10 +3,10 @@
 import math
 
 from maritime_sql.engine.steps import Step, load_step
-from maritime_sql.units import EARTH_RADIUS_M, NAUTICAL_MILE_M
+from maritime_sql.units import DEGREE_M as DEGREE_M
+from maritime_sql.units import EARTH_RADIUS_M
+from maritime_sql.units import KNOT_M_PER_S as KNOT_M_PER_S
 
-KNOT_M_PER_S = NAUTICAL_MILE_M / 3600
-DEGREE_M = math.radians(EARTH_RADIUS_M)
 
 
 def chord_m(distance_m: float) -> float:

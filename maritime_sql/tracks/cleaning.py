@@ -1,148 +1,205 @@
-"""From raw AIS to positions that can be trusted.
+"""From AIS positions to tracks that can be trusted.
 
-One pass sorts every track and marks suspect fixes. Only those and their neighbours are examined, and the
-rest is never copied again.
+The positions are sorted once. One pass over them finds the few conflicts, Python judges the fixes around
+those, and a second pass links each fix that stays to the one before it.
 """
 
+import math
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
-from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.sphere import KNOT_M_PER_S, spherical
-from maritime_sql.engine.steps import Step, identifier
-from maritime_sql.ingest.ais import AisInput, read_ais
-from maritime_sql.options.cleaning import CleaningOptions
-from maritime_sql.tracks.shared_ids import switches
-from maritime_sql.units import counted, duration_s
+from maritime_sql.engine.tables import Outputs, Table
+from maritime_sql.options.cleaning import CleaningConfig
+from maritime_sql.tracks.transmitters import OUTLIER, Association, Fix, Limits, Piece
+from maritime_sql.units import DEGREE_M, KNOT_M_PER_S
 
-DAWN_S = -(2**60)
-"""Earlier than any position."""
-
-_LIMITS = {
+_SCATTER_M = 50.0
+_KINKS = {
     "max_m_per_s2": 1.0,  # Fast ferries turn and stop within this.
-    "kink_s": 60,  # Over longer hops, every possible speed is also a possible acceleration.
-    "noise_m": 50.0,  # GPS scatter at a berth is no acceleration.
-    "long_hop_m": 2_000.0,
-    "far_m": 100_000.0,  # A track that jumps further, and stays there, is another ship.
+    "scatter_m": _SCATTER_M,  # GPS scatter at a berth is no acceleration.
+    "scatter_deg": _SCATTER_M / DEGREE_M,
 }
+_KINK_S = 60
+"""Over longer segments, every possible speed is also a possible acceleration."""
+_PIECE_M = 200.0
+_LONGEST_PIECE_S = 300
 
-# A key for a further track that no ship has.
-_SPARE_TEXT_KEY = "tracks.ship || chr(31) || CAST(tracks.track_no AS VARCHAR)"
-_SPARE_INTEGER_KEY = (
-    "(SELECT max(ship) FROM verdicts) + row_number() OVER (ORDER BY tracks.ship, tracks.track_no)"
-)
-
-
-class Prepared(NamedTuple):
-    ais: AisInput
-    summary: list[str]
-    """What was read and what was removed."""
+LastSeen = dict[int, dict[int, Fix]]
+"""For each ship number, what `Association.last_seen` holds."""
 
 
-def prepare_positions(
-    runner: DuckRunner, source: object, options: CleaningOptions, *, need_speed: bool
-) -> Prepared:
-    """Read AIS, and make the views that analyses start from.
+class Earlier(NamedTuple):
+    """What an online run knows from the runs before it."""
 
-    - `positions(ship, epoch_s, lon, lat, speed_kn, hop_m, hop_s)`. With neither cleaning nor `need_speed`,
-      the speed is only the reported one and the hop is NULL.
-    - `ships(ship, vessel_id)` and `vessels(vessel_id, name, imo, ship_type)`, with a row for each track.
-    - `rejects(reason, ...)`: what could not be read, and what cleaning removed.
-    """
-    ais = read_ais(runner, source, options)
-    runner.distribute("raw_positions")
-    if not options.clean:
-        keep_everything(runner, need_speed=need_speed)
-        runner.alias("raw_vessels", "vessels")
-        runner.view(spherical("tracks/none_removed"), "removed_rows")
-        list_rejects(runner, "raw_rejects", "removed_rows")
-        return Prepared(ais, list(ais.summary))
-    clean(runner, options, ids_are_mmsi=ais.ids_are_mmsi)
-    runner.view("tracks/vessels")
-    list_rejects(runner, "raw_rejects", "removed_rows")
-    return Prepared(ais, [*ais.summary, *_sentences(runner)])
+    last_seen: LastSeen
+    earlier_s: int
+    """Fixes before this were judged already, and only give context."""
+    settled_s: int
+    """The next run will start here."""
 
 
-def keep_everything(runner: Runner, *, need_speed: bool) -> None:
-    """Make `positions` and `ships` from `raw_positions` and `raw_ships`, as they are."""
-    if need_speed:
-        runner.table(spherical("tracks/unclean_hops"), "kept_hops")
-    else:
-        runner.view("tracks/no_hops", "kept_hops")
-    runner.view("tracks/positions", knot_m_per_s=KNOT_M_PER_S)
-    runner.alias("raw_ships", "ships")
+class Cleaned(NamedTuple):
+    linked: Table
+    vessels: Table
+    removed: Table
+    ordered: Table
+    """The fixes as they were before any was judged, without repeats."""
+    last_seen: LastSeen
 
 
-def clean(
-    runner: Runner, options: CleaningOptions, *, ids_are_mmsi: bool, settled_s: int | None = None
-) -> None:
-    """Make `positions`, `ships` and `removed` from `raw_positions` and `raw_ships`.
-
-    An online run gives `settled_s` and the table `earlier_tracks`, as of that time. Earlier rows are then
-    only witnesses, and the result holds for the later ones.
-    """
-    values = _LIMITS | {
-        "max_m_per_s": options.max_speed * KNOT_M_PER_S,
-        "look_ahead_s": duration_s(options.look_ahead),
-        "settled_s": DAWN_S if settled_s is None else settled_s,
-    }
-    runner.view("tracks/screened", ids_are_mmsi=ids_are_mmsi)
-    for name in ("hops", "doubtful_seconds", "doubtful", "disputes", "verdicts"):
-        runner.table(spherical(f"tracks/{name}"), **values)
-    if settled_s is None:
-        runner.table("tracks/no_earlier_tracks", "earlier_tracks")
-    is_any_shared = runner.table("tracks/shared_ships", **values)
-    runner.table(spherical("tracks/shared_fixes"), **values)
-    if is_any_shared:
-        _find_switches(runner, values["max_m_per_s"])
-    else:
-        runner.view(Step("tracks/switches", "SELECT ship, fix_no, 1 AS track_no FROM shared_fixes"))
-    runner.table("tracks/ranked_fixes")
-    keys = spherical("tracks/track_keys")
-    is_text = runner.columns("hops")["ship"] == "VARCHAR"
-    spare_key = _SPARE_TEXT_KEY if is_text else _SPARE_INTEGER_KEY
-    runner.table(Step(keys.name, keys.sql.replace("spare_key", spare_key)))
-    runner.table(spherical("tracks/relinked"))
-    runner.drop("doubtful", "disputes", "switches", "shared_fixes")
-    runner.view("tracks/clean_hops", "kept_hops")
-    runner.view("tracks/positions", knot_m_per_s=KNOT_M_PER_S)
-    runner.view("tracks/ships")
-    runner.table("tracks/removed")
-    runner.view(spherical("tracks/removed_rows"))
+class Verdicts(NamedTuple):
+    rows: list[tuple[int, int, int | None, str | None]]
+    """The pieces that are not the first transmitter's, as (ship_no, piece_no, transmitter_no, reason)."""
+    shared_ships: set[int]
+    last_seen: LastSeen
 
 
-def list_rejects(runner: Runner, unread: str, removed: str) -> None:
-    """Make `rejects` of the rows that could not be read and the positions that were removed."""
-    columns = {table: runner.columns(table) for table in (unread, removed)}
-
-    def rows_of(table: str) -> str:
-        values = (
-            identifier(name) if name in columns[table] else f"CAST(NULL AS {kind}) AS {identifier(name)}"
-            for name, kind in (columns[unread] | columns[removed]).items()
-        )
-        return f"SELECT {', '.join(values)} FROM {table}"
-
-    runner.view(Step("tracks/rejects", f"{rows_of(unread)}\nUNION ALL\n{rows_of(removed)}"))
-
-
-def _find_switches(runner: Runner, max_m_per_s: float) -> None:
-    rows = (
-        row
-        for batch in runner.batches("tracks/possible_switches")
-        for row in zip(*(column.to_pylist() for column in batch.columns), strict=True)
+def number_stations(runner: Runner, vessels: Table, *, ids_are_mmsi: bool, clean: bool) -> Table:
+    """Say what each of `vessels(ship, vessel_id, name, imo, ship_type, station_type)` is, and number them."""
+    return runner.output(
+        "tracks/stations", "stations", vessels=vessels, ids_are_mmsi=ids_are_mmsi, clean=clean
     )
-    ships, fix_nos, track_nos = map(list, zip(*switches(rows, max_m_per_s), strict=True))
-    runner.table("tracks/switches", ships=ships, fix_nos=fix_nos, track_nos=track_nos)
 
 
-def _sentences(runner: Runner) -> list[str]:
-    sentences = []
-    if removed := runner.rows("tracks/removed_counts"):
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in removed)
-        sentences.append(
-            f"Cleaning removed {counted(sum(count for _, count in removed), 'position')}: {reasons}."
+def piece_s(config: CleaningConfig) -> int:
+    """The period of the clock within which a piece of a track lies."""
+    return max(1, min(_LONGEST_PIECE_S, config.look_ahead_s // 4))
+
+
+def sort_positions(runner: Runner, positions: Table, stations: Table, *, clean: bool) -> Table:
+    """Sort `positions(ship, epoch_s, lon, lat, sog, cog)` by ship number and time."""
+    return runner.output("tracks/sort", "sorted", positions=positions, stations=stations, clean=clean)
+
+
+def clean_positions(
+    runner: Runner,
+    positions: Table,
+    stations: Table,
+    fixes: Table,
+    config: CleaningConfig,
+    earlier: Earlier | None = None,
+) -> Cleaned:
+    """Make tracks of the positions, which `sort_positions` has turned into `fixes`."""
+    has_ties = bool(runner.output("tracks/sort", "ties", sorted=fixes).rows())
+    ordered, removed = runner.run(
+        "tracks/sort",
+        *("ordered", "removed"),
+        sorted=fixes,
+        has_ties=has_ties,
+        max_m_per_s=config.max_m_per_s,
+        positions=positions,
+        stations=stations,
+        clean=config.is_on,
+    ).values()
+    del fixes
+    changes, last_seen = _changes(runner, ordered, config, earlier) if config.is_on else (None, {})
+    has_changes = bool(changes and changes.count()) or any(map(len, last_seen.values()))
+    linked = runner.run(
+        "tracks/link",
+        *("linked", "vessels", *(["outliers"] if has_changes else [])),
+        ordered=ordered,
+        stations=stations,
+        changes=changes,
+        has_changes=has_changes,
+        known_transmitters=earlier and _known_transmitters(runner, earlier.last_seen),
+    )
+    if has_changes:
+        removed = runner.union([removed, linked.outliers]).materialize()
+    return Cleaned(linked.linked, linked.vessels, removed, ordered, last_seen)
+
+
+def as_read(runner: Runner, positions: Table, stations: Table) -> Outputs:
+    """`vessels`, and `unlinked_fixes` as a view of the positions, which are neither cleaned nor sorted."""
+    numbered = runner.output("tracks/sort", "numbered", positions=positions, stations=stations, clean=False)
+    return runner.run(
+        "tracks/link",
+        *("vessels", "unlinked_fixes"),
+        ordered=numbered,
+        stations=stations,
+        has_changes=False,
+        known_transmitters=None,
+    )
+
+
+def fixes_of(runner: Runner, linked: Table) -> Table:
+    return runner.output("tracks/link", "fixes", linked=linked, knot_m_per_s=KNOT_M_PER_S)
+
+
+def _changes(
+    runner: Runner, ordered: Table, config: CleaningConfig, earlier: Earlier | None
+) -> tuple[Table, LastSeen]:
+    limits = Limits(config.max_m_per_s, config.max_steady_m_per_s, config.look_ahead_s, piece_s(config))
+    values = _KINKS | {
+        "ordered": ordered,
+        "max_m_per_s": config.max_m_per_s,
+        "kink_s": min(_KINK_S, config.look_ahead_s),
+        "piece_m": _PIECE_M,
+        "piece_s": limits.piece_s,
+        "block_s": limits.piece_s * (math.ceil(config.look_ahead_s / limits.piece_s) + 1),
+    }
+    found = runner.run("tracks/conflicts", "suspects", "conflicts", **values)
+    verdicts = Verdicts([], set(earlier.last_seen if earlier else ()), {})
+    examined, shared_ships = None, None
+    # All of a shared id's fixes must be examined, so finding one takes a second round.
+    while (found.conflicts.count() or verdicts.shared_ships) and verdicts.shared_ships != shared_ships:
+        shared_ships = verdicts.shared_ships
+        listed = _table(
+            runner, "shared_ships", [(ship_no,) for ship_no in shared_ships], {"ship_no": "int32"}
         )
-    (shared,) = runner.row(Step("tracks/shared_ids", "SELECT count(*) FROM track_keys WHERE track_no = 2"))
-    if shared:
-        sentences.append(f"{counted(shared, 'id')} had more than one ship; a second ship's id ends in #2.")
-    return sentences
+        examined, pieces = runner.run(
+            "tracks/conflicts", "examined", "pieces", shared_ships=listed, **found, **values
+        ).values()
+        verdicts = _judge(pieces, limits, shared_ships, earlier)
+    columns = {"ship_no": "int32", "piece_no": "int64", "transmitter_no": "int32", "reason": "string"}
+    judged = _table(runner, "verdicts", verdicts.rows, columns) if verdicts.rows else None
+    changes = runner.output("tracks/conflicts", "changes", examined=examined, verdicts=judged, **found)
+    return changes, verdicts.last_seen
+
+
+def _judge(pieces: Table, limits: Limits, shared_ships: set[int], earlier: Earlier | None) -> Verdicts:
+    verdicts = Verdicts([], set(shared_ships), dict(earlier.last_seen) if earlier else {})
+    for ship_no, rows in groupby(_rows(pieces), itemgetter(0)):
+        listed = [row for row in rows if not earlier or row[6] >= earlier.earlier_s]
+        of_ship = [
+            Piece(
+                row[2], Fix(*row[6:9]), Fix(*row[9:12]), row[3], row[4], Fix(*row[12:]) if row[12] else None
+            )
+            for row in listed
+        ]
+        association = Association(of_ship, limits, dict(verdicts.last_seen.get(ship_no, {})))
+        for at, (_, piece_no, _, _, _, is_tied, first_s, *_) in enumerate(listed):
+            number = association.assign(at)
+            if earlier and first_s < earlier.settled_s:
+                verdicts.last_seen[ship_no] = dict(association.last_seen)
+            if number == OUTLIER:
+                reason = "repeated ship and time" if is_tied else "impossible speed"
+                verdicts.rows.append((ship_no, piece_no, None, reason))
+            elif number > 1:
+                verdicts.rows.append((ship_no, piece_no, number, None))
+                verdicts.shared_ships.add(ship_no)
+                if ship_no not in shared_ships:
+                    break
+    return verdicts
+
+
+def _rows(table: Table) -> Iterator[tuple]:  # type: ignore[type-arg]
+    for batch in table.batches():
+        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
+
+
+def _known_transmitters(runner: Runner, last_seen: LastSeen) -> Table:
+    rows = [(ship_no, number) for ship_no, numbers in last_seen.items() for number in numbers if number > 1]
+    return _table(runner, "known_transmitters", rows, {"ship_no": "int32", "transmitter_no": "int32"})
+
+
+def _table(runner: Runner, name: str, rows: list, types: Mapping[str, str]) -> Table:  # type: ignore[type-arg]
+    import pyarrow
+
+    columns = zip(*rows, strict=True) if rows else [()] * len(types)
+    return runner.from_arrow(name, pyarrow.table(list(map(list, columns)), schema=pyarrow.schema(types)))
+
+
+from maritime_sql.tracks.old_cleaning import clean, keep_everything, prepare_positions  # noqa

@@ -1,95 +1,118 @@
-"""Ports: listed ones, anchorages found in the data, and which of them a position is near."""
+"""Ports: the listed ones, harbours found in the data, and which of them a place is near."""
 
 import math
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.sphere import DEGREE_M, spherical
-from maritime_sql.options.trips import ResamplingOptions
-from maritime_sql.units import counted
+from maritime_sql.engine.sphere import chord_m
+from maritime_sql.engine.tables import Table
+from maritime_sql.tracks.coast import shore_distances
+from maritime_sql.units import DEGREE_M
 
 WORLD_PORT_INDEX = Path(__file__).parent.parent / "reference" / "world_port_index.parquet"
-SHORELINE = WORLD_PORT_INDEX.with_name("shoreline.parquet")
-STILL_KN = 0.5
 
-_ANCHORAGE = {
-    "cell_m": 500,
-    "cell_deg": 500 / DEGREE_M,
-    "still_kn": STILL_KN,
-    "min_stay_s": 7200,
-    "min_ships": 20,
-}
+_BUSY_CELL = {"cell_deg": 500 / DEGREE_M, "min_stay_s": 7200, "min_ships": 20}
+_BY_THE_SHORE_M = 1500
 _NAMING_M = 2000
+_ONE_PORT_M = 100_000
+
 _SMALLEST_CELL_M = 50
-_POSITIONS_PER_CELL = 40
+_PLACES_PER_CELL = 40
 _FINEST = 50
 
 
-def list_ports(runner: DuckRunner, options: ResamplingOptions) -> str:
-    """Make `listed_ports(port, country, lon, lat)`, and say where they are from."""
-    if options.has_no_ports:
-        runner.table("trips/no_ports", "listed_ports")
-        return "no ports"
-    if options.ports:
-        from maritime_sql.tracks.port_files import read_all_ports
-
-        return f"{counted(read_all_ports(runner, options.ports, options), 'port')} of your own"
-    if stored := runner.stored.get("ports.ports"):
-        runner.alias(stored, "listed_ports")
-        return "the loaded ports"
-    runner.table("trips/world_ports", "listed_ports", path=str(WORLD_PORT_INDEX))
-    return "the World Port Index"
+class Ports(NamedTuple):
+    ports: Table
+    """One row per point of a port: `point_no, port_id, port, country, lon, lat, x, y, z, is_listed`."""
+    harbours: Table
+    """One row per cell of a harbour that was found in the data: `port, country, lon, lat, ships`."""
+    stops: Table | None
+    """The stops from which the harbours were found."""
+    facts: dict[str, Any]
 
 
-def add_anchorages(runner: Runner, *, search: bool) -> int:
-    """Make `anchorages`, from `positions` if `search`, and `ports`: those and the listed ports."""
-    if search:
-        runner.table(spherical("trips/still_cells"), **_ANCHORAGE)
-        found = runner.table(
-            spherical("trips/anchorages"), naming_m=_NAMING_M, naming_deg=_NAMING_M / DEGREE_M
+def world_ports(runner: Runner, *, is_empty: bool = False) -> Table:
+    return runner.output(
+        "tracks/port_list", "world_ports", world_port_index=WORLD_PORT_INDEX, is_empty=is_empty
+    )
+
+
+def make_ports(runner: Runner, listed: Table, stops: Table | None) -> Ports:
+    """Number the ports of `listed(port, country, lon, lat)`. With `stops`, add the harbours that they reveal."""
+
+    def numbered(harbours: Table | None) -> Table:
+        return runner.output(
+            "tracks/port_list",
+            "ports",
+            listed=listed,
+            harbours=harbours,
+            has_harbours=harbours is not None,
+            one_port_m=_ONE_PORT_M,
         )
-    else:
-        found = runner.table("trips/no_anchorages", "anchorages")
-    runner.table(spherical("trips/ports"))
-    return found
+
+    ports = numbered(None)
+    harbours = runner.output("tracks/port_list", "no_harbours", listed=listed)
+    facts = {"listed_ports": ports.count()}
+    if stops is not None:
+        cells = runner.output("tracks/port_list", "busy_cells", stops=stops, **_BUSY_CELL)
+        if cells.count():
+            by_the_shore = shore_distances(runner, cells, _BY_THE_SHORE_M)
+            harbours = runner.output(
+                "tracks/port_list",
+                "harbours",
+                busy_cells=cells,
+                listed=ports,
+                shore_distances=by_the_shore,
+                nearest=nearest_ports(runner, cells, ports),
+                naming_m=_NAMING_M,
+                naming_deg=_NAMING_M / DEGREE_M,
+            )
+            ports = numbered(harbours)
+        facts |= runner.output("tracks/port_list", "totals", ports=ports).record()
+        facts["busy_cells_at_sea"] = cells.count() - harbours.count()
+    return Ports(ports, harbours, stops, facts)
 
 
-def prepare_ports(runner: DuckRunner, options: ResamplingOptions, listed: str) -> str:
-    """Make `anchorages` and `ports` as the options ask, and return a sentence on them."""
-    if not options.finds_anchorages:
-        add_anchorages(runner, search=False)
-        return f"Ports: {listed}."
-    found = counted(add_anchorages(runner, search=True), "anchorage")
-    return f"Ports: {listed}, and {found} found in the data."
+def nearest_ports(runner: Runner, places: Table, ports: Table) -> Table:
+    """For `places(place_no, lon, lat)`, give `(place_no, port_id, port, port_distance_m)`."""
+    return runner.output("tracks/nearest_port", "nearest", places=places, ports=ports)
 
 
-def find_ports_in_reach(runner: Runner, located: str, reach_m: float) -> None:
-    """Make the view `near_ports`: `located`, with `port_no` and `port_chord_m` if a port is in reach.
+def ports_in_reach(
+    runner: Runner, located: Table, ports: Table, reach_m: float, within: Table | None = None
+) -> Table:
+    """A view of `located(lon, lat, ...)` with `port_id` and `port_distance_m`, NULL if no port is in reach.
 
-    `located` lies within the box of `positions`.
+    If `located` is a costly view, give as `within` a table of places whose box holds all of its own.
     """
     reach_deg = reach_m / DEGREE_M * 1.001
-    positions, *box = runner.row("trips/area")
-    area = dict(zip(("west", "south", "east", "north"), box, strict=True))
-    ports = runner.table(spherical("trips/ports_in_area"), reach_deg=reach_deg, **area)
-    # Finer cells have fewer ports to compare, and pay for themselves when there are many positions.
-    cells_in_reach = max(1.0, min(math.sqrt(positions / (ports + 1) / _POSITIONS_PER_CELL) / 2, _FINEST))
-    cell_columns = math.ceil(360 * DEGREE_M / max(reach_m / cells_in_reach, _SMALLEST_CELL_M))
-    cell_deg = 360 / cell_columns
-    grid = {"cell_columns": cell_columns, "cell_deg": cell_deg}
-    runner.table(
-        spherical("trips/port_cells"),
-        reach_m=reach_m,
+    box = runner.output("tracks/ports_in_reach", "extent", within=within or located).record()
+    in_area = runner.output("tracks/ports_in_reach", "ports_in_area", ports=ports, reach_deg=reach_deg, **box)
+    # Finer cells have fewer ports to compare, and pay for themselves when there are many places.
+    cells_in_reach = math.sqrt(box["places"] / (in_area.count() + 1) / _PLACES_PER_CELL) / 2
+    cell_m = max(reach_m / max(1.0, min(cells_in_reach, _FINEST)), _SMALLEST_CELL_M)
+    cell_columns = math.ceil(360 * DEGREE_M / cell_m)
+    return runner.output(
+        "tracks/ports_in_reach",
+        "near_ports",
+        located=located,
+        ports_in_area=in_area,
+        reach_m=float(reach_m),
         reach_deg=reach_deg,
-        cell_diagonal_m=1.415 * cell_deg * DEGREE_M,
-        **grid,
+        reach_chord_m=chord_m(reach_m),
+        cell_columns=cell_columns,
+        cell_deg=360 / cell_columns,
+        cell_diagonal_m=1.415 * 360 / cell_columns * DEGREE_M,
     )
-    runner.alias(located, "located")
-    runner.view(spherical("trips/near_ports"), **grid)
 
 
-def find_nearest_ports(runner: Runner, places: str) -> None:
-    """For `places(place_no, lon, lat)`, make `nearest_ports(place_no, port, port_distance_m)`."""
-    runner.alias(places, "places")
-    runner.table(spherical("tracks/nearest_ports"))
+from maritime_sql.tracks.old_ports import (  # noqa
+    SHORELINE,
+    STILL_KN,
+    add_anchorages,
+    find_nearest_ports,
+    find_ports_in_reach,
+    list_ports,
+    prepare_ports,
+)

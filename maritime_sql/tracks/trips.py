@@ -1,55 +1,88 @@
-"""From positions to port calls, trips and their places on a common clock."""
+"""From tracks to port calls and trips."""
+
+from typing import Any, NamedTuple
 
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.sphere import KNOT_M_PER_S, chord_m, spherical
-from maritime_sql.engine.steps import Step
-from maritime_sql.options.trips import ResamplingOptions, TripsOptions
-from maritime_sql.tracks.ports import find_ports_in_reach
-from maritime_sql.units import duration_s, length_m
+from maritime_sql.engine.tables import Table
+from maritime_sql.options.trips import TripConfig
+from maritime_sql.tracks.ports import Ports, ports_in_reach
+from maritime_sql.tracks.prepare import Tracks
+from maritime_sql.tracks.stops import MIN_STOP_S, find_stops
 
-_EXIT_RADII = 4 / 3
-_ANY_SPEED_M_PER_S = 1e9
-
-
-def split_trips(runner: Runner, options: TripsOptions, *, is_continued: bool = False) -> None:
-    """From `positions`, `ships` and `ports`, make `runs`, `numbered_trips`, `trip_fixes` and `trip_steps`.
-
-    If `is_continued`, the table `earlier_runs` says what stay each track's first position belongs to.
-    """
-    entry_m = length_m(options.port_radius)
-    exit_m = entry_m if options.paper else entry_m * _EXIT_RADII
-    find_ports_in_reach(runner, "positions", exit_m)
-    runner.view("trips/zoned", entry_chord_m=chord_m(entry_m), exit_chord_m=chord_m(exit_m))
-    step, values = _linked_fixes(options)
-    runner.table(step, break_gap_s=duration_s(options.trip_gap), is_continued=is_continued, **values)
-    if not is_continued:
-        runner.table("trips/no_earlier_runs", "earlier_runs")
-    runner.table("trips/legs", exit_m=exit_m)
-    runner.table("trips/runs")
-    runner.table("trips/numbered_trips")
-    runner.drop("legs")
-    runner.view("trips/trip_fixes")
-    view_steps(runner, options, "trip_fixes")
+BLOCK_FIXES = 128
+"""Fixes are joined to trips on blocks of this many, which is far faster than a join on ranges."""
+_CALL_SILENCE_S = 4 * 3600
 
 
-def resample_tracks(runner: Runner, options: ResamplingOptions) -> None:
-    """Make the view `trip_steps` of whole tracks, which neither ports nor a want of fixes cut short."""
-    runner.view("trips/unzoned", "zoned")
-    step, values = _linked_fixes(options)
-    runner.view(step, break_gap_s=options.max_gap_s, is_continued=False, **values)
-    runner.view("trips/track_fixes", "trip_fixes")
-    view_steps(runner, options, "trip_fixes")
+class Trips(NamedTuple):
+    trips: Table
+    calls: Table
+    stretches: Table
+    """Every run of fixes between calls and breaks, even one too short for a trip."""
+    blocks: Table
+    stops: Table | None
+    facts: dict[str, Any]
 
 
-def _linked_fixes(options: ResamplingOptions) -> tuple[Step, dict[str, float]]:
-    fixes = spherical("trips/fixes")
-    # A longer sort key costs a third more, and only positions that were not cleaned can share a time.
-    order = "epoch_s" if options.clean else "epoch_s, lon, lat"
-    max_m_per_s = options.max_speed * KNOT_M_PER_S if options.clean else _ANY_SPEED_M_PER_S
-    return Step(fixes.name, fixes.sql.replace("track_order", order)), {"max_m_per_s": max_m_per_s}
+def split_trips(
+    runner: Runner, tracks: Tracks, ports: Ports = None, config: TripConfig = None, **old
+) -> Trips:
+    if ports is None:
+        return old_trips.split_trips(runner, tracks, **old)
+    stops = None
+    if config.min_stop_s and ports.ports.count():
+        is_known = ports.stops and config.min_stop_s == MIN_STOP_S
+        stops = ports.stops if is_known else find_stops(runner, tracks, config.min_stop_s)
+    stays = runner.output("trips/split", "no_earlier_stays", vessels=tracks.vessels)
+    return split_at_calls(
+        runner, tracks.fixes, tracks.vessels, ports.ports, stops, config, tracks.facts["last_s"] or 0, stays
+    )
 
 
-def view_steps(runner: Runner, options: ResamplingOptions, fixes: str) -> None:
-    """Make the view `trip_steps` from rows of `trip_fixes`."""
-    runner.alias(fixes, "resampled_fixes")
-    runner.view(spherical("trips/trip_steps"), step_s=options.step_s, max_gap_s=options.max_gap_s)
+def split_at_calls(
+    runner: Runner,
+    fixes: Table,
+    vessels: Table,
+    ports: Table,
+    stops: Table | None,
+    config: TripConfig,
+    newest_s: int,
+    earlier_stays: Table,
+) -> Trips:
+    """`newest_s` is the end of the data, and `earlier_stays` says where online runs left each track."""
+    if not ports.count():
+        calls = runner.output("trips/calls", "no_calls", fixes=fixes)
+    elif stops is not None:
+        # With sparse data, an ordinary time between fixes is no silence.
+        silence_s = max(_CALL_SILENCE_S, config.clock.max_gap_s + 1)
+        pauses = runner.output(
+            "trips/calls", "pauses", fixes=fixes, stops=stops, silence_s=silence_s, newest_s=newest_s
+        )
+        at_ports = ports_in_reach(runner, pauses, ports, config.entry_m).materialize()
+        calls = runner.output("trips/calls", "calls", at_ports=at_ports)
+    else:
+        calls = runner.output(
+            "trips/entries",
+            "calls",
+            near_ports=ports_in_reach(runner, fixes, ports, config.exit_m),
+            earlier_stays=earlier_stays,
+            entry_m=config.entry_m,
+            exit_m=config.exit_m,
+        )
+    made = runner.run(
+        "trips/split",
+        *("named_calls", "stretches", "trips", "trip_blocks", "totals"),
+        fixes=fixes,
+        vessels=vessels,
+        ports=ports,
+        calls=calls,
+        earlier_stays=earlier_stays,
+        trip_gap_s=config.trip_gap_s,
+        max_m_per_s=config.clock.max_m_per_s,
+        block_fixes=BLOCK_FIXES,
+    )
+    return Trips(made.trips, made.named_calls, made.stretches, made.trip_blocks, stops, made.totals.record())
+
+
+from maritime_sql.tracks import old_trips  # noqa
+from maritime_sql.tracks.old_trips import resample_tracks, view_steps  # noqa

@@ -8,9 +8,8 @@ import pytest
 
 from maritime_sql import trips
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step
 from maritime_sql.options.cleaning import CleaningOptions
-from maritime_sql.tracks.cleaning import prepare_positions
+from maritime_sql.tracks.prepare import read_tracks
 from tests.tracks.sailing import at, distance_m, everything, moved, rows_of, sail, shuffled, table
 
 OTHER_SEA = (120.0, 20.0)
@@ -18,15 +17,15 @@ OTHER_SEA = (120.0, 20.0)
 
 def cleaned(rows, **given):
     """The kept rows, their speeds and the reasons for the rest."""
-    options = CleaningOptions(**given)
+    options = CleaningOptions.from_given(given)
     runner = DuckRunner(options)
-    prepare_positions(runner, table(rows), options, need_speed=True)
+    tracks = read_tracks(runner, table(rows), options)
     query = (
         "SELECT vessel_id, make_timestamp(epoch_s * 1000000), lon, lat, speed_kn "
-        "FROM positions JOIN ships USING (ship) ORDER BY ALL"
+        "FROM {fixes} JOIN {vessels} USING (track_no) ORDER BY ALL"
     )
-    kept = runner.rows(Step("kept", query))
-    reasons = Counter(reason for (reason,) in runner.rows(Step("reasons", "SELECT reason FROM rejects")))
+    kept = runner.query("kept", query, fixes=tracks.fixes, vessels=tracks.vessels).rows()
+    reasons = Counter(reason for reason, *_ in tracks.rejects.rows())
     return [row[:4] for row in kept], [row[4] for row in kept], reasons
 
 

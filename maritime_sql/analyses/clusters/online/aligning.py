@@ -17,7 +17,7 @@ def delay_s(options: ClustersOptions) -> int:
     """A step is final once the newest time is more than this past it."""
     if options.aligned:
         return duration_s(options.lateness)
-    look_ahead_s = duration_s(options.look_ahead) if options.clean else 0
+    look_ahead_s = options.cleaning.with_interval(60).look_ahead_s if options.clean else 0
     return duration_s(options.lateness) + look_ahead_s + 2 * options.max_gap_s
 
 
@@ -35,7 +35,7 @@ def align_unsettled(
         runner.table(
             spherical("clusters/online/recent_removed"), earlier_settled_s=earlier_s, settled_s=settled_s
         )
-        look_ahead_s = duration_s(options.look_ahead)
+        look_ahead_s = options.cleaning.with_interval(60).look_ahead_s
         runner.table(
             "clusters/online/waiting_to_clean", "next_waiting", settled_s=settled_s, look_ahead_s=look_ahead_s
         )

@@ -1,0 +1,220 @@
+"""Decides which transmitter sent each piece of a track that has conflicts, or that a piece is an outlier.
+
+This is nearest-neighbour data association with a bounded look-ahead. `sql/tracks/conflicts.sql` cuts the
+pieces. A verdict depends only on the earlier verdicts and on the look-ahead, so a live feed gets the same ones
+as a file.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from maritime_sql.units import EARTH_RADIUS_M
+
+MAX_TRANSMITTERS = 16
+"""A placeholder id may be on thousands of ships. The fixes of any further ones are outliers."""
+OUTLIER = 0
+"""The transmitter number of a piece that is removed."""
+
+BURST_S = 600
+"""Wrong positions that last less than this are a burst of noise."""
+_LONG_STAY_S = 1800
+_MOST_PIECES_AHEAD = 600
+_MANY_TURNS, _MANY_TURNS_S = 8, 300
+
+
+class Fix(NamedTuple):
+    epoch_s: int
+    lon: float
+    lat: float
+
+    def distance_m(self, other: "Fix") -> float:
+        lat, other_lat = math.radians(self.lat), math.radians(other.lat)
+        across = math.cos(lat) * math.cos(other_lat) * math.sin(math.radians(other.lon - self.lon) / 2) ** 2
+        haversine = math.sin((other_lat - lat) / 2) ** 2 + across
+        return 2 * EARTH_RADIUS_M * math.asin(min(1, math.sqrt(haversine)))
+
+    def reaches(self, later: "Fix", m_per_s: float) -> bool:
+        seconds = later.epoch_s - self.epoch_s
+        return seconds > 0 and self.distance_m(later) <= m_per_s * (seconds + 1)
+
+
+class Piece(NamedTuple):
+    n_fixes: int
+    first: Fix
+    last: Fix
+    is_conflict: bool
+    """Whether the fix before it cannot reach its first."""
+    follows_conflict: bool
+    skipped: Fix | None
+    """The fix before it, if that is in no piece."""
+
+
+class Limits(NamedTuple):
+    max_m_per_s: float
+    max_steady_m_per_s: float
+    look_ahead_s: int
+    piece_s: int
+
+
+@dataclass
+class Chain:
+    """The coming pieces that seem to be one transmitter's."""
+
+    last: Fix
+    first_s: int | None = None
+    n_fixes: int = 0
+    turns: int = 0
+    """How often it takes over from another chain."""
+
+    @property
+    def span_s(self) -> int:
+        return 0 if self.first_s is None else self.last.epoch_s - self.first_s
+
+    @property
+    def is_sustained(self) -> bool:
+        return self.n_fixes >= 3 and self.span_s >= BURST_S
+
+
+class Outlook(NamedTuple):
+    """How the look-ahead divides between a piece's own chain and the others."""
+
+    own: Chain
+    known: dict[int, Chain]
+    unknown: list[Chain]
+
+    def shows_own_transmitter(self) -> bool:
+        """It takes turns with others many times, or for a long time and with a fair share of the fixes."""
+        own, others = self.own, [chain.n_fixes for chain in (*self.known.values(), *self.unknown)]
+        if own.turns >= _MANY_TURNS and own.span_s >= _MANY_TURNS_S:
+            return True
+        is_long = own.n_fixes >= 3 and own.span_s >= _LONG_STAY_S
+        return is_long and 0 < max(others, default=0) <= 4 * own.n_fixes
+
+
+class Association:
+    """Goes through the pieces of one id. `last_seen` has the last fix of each transmitter so far.
+
+    After an outlier, `last_seen[OUTLIER]` holds the time at which the noise began and its latest place.
+    """
+
+    def __init__(self, pieces: Sequence[Piece], limits: Limits, last_seen: dict[int, Fix]) -> None:
+        self._pieces = pieces
+        self._limits = limits
+        self._starts_s = [piece.first.epoch_s for piece in pieces]
+        self._conflicts = [at for at, piece in enumerate(pieces) if piece.is_conflict]
+        self.last_seen = last_seen
+
+    def assign(self, at: int) -> int:
+        """The transmitter number of a piece. Call this for each piece in turn."""
+        piece = self._pieces[at]
+        if piece.skipped:
+            self.last_seen = {1: piece.skipped}
+        noise = self.last_seen.pop(OUTLIER, None)
+        if noise and self._continues(noise, piece):
+            self.last_seen[OUTLIER] = piece.last._replace(epoch_s=noise.epoch_s)
+            return OUTLIER
+        number = self._transmitter_of(at, follows_noise=noise is not None)
+        self.last_seen[number] = piece.last
+        return number
+
+    def _continues(self, noise: Fix, piece: Piece) -> bool:
+        if piece.is_conflict or piece.first.epoch_s - noise.epoch_s > self._limits.look_ahead_s:
+            return False
+        apart_m = noise.distance_m(piece.first)
+        return all(apart_m < last.distance_m(piece.first) for last in self.last_seen.values())
+
+    def _transmitter_of(self, at: int, *, follows_noise: bool) -> int:
+        piece, limits = self._pieces[at], self._limits
+        nearest_first = sorted(
+            self.last_seen, key=lambda no: (self.last_seen[no].distance_m(piece.first), no)
+        )
+        # One fast segment may be an outlier, but a second in a row is a fast craft.
+        is_steady = piece.follows_conflict and not follows_noise
+        m_per_s = limits.max_steady_m_per_s if is_steady else limits.max_m_per_s
+        for number in nearest_first:
+            last = self.last_seen[number]
+            # A transmitter that has long been silent could be anywhere, and must not collect all outliers.
+            if piece.is_conflict and not follows_noise:
+                last = last._replace(epoch_s=max(last.epoch_s, piece.first.epoch_s - limits.look_ahead_s))
+            if last.reaches(piece.first, m_per_s):
+                return OUTLIER if self._is_detour(at, number) else number
+        if nearest_first:
+            return self._transmitter_after_jump(at, nearest_first)
+        return OUTLIER if self._is_detour(at, None) else 1
+
+    def _is_detour(self, at: int, number: int | None) -> bool:
+        """Whether a piece that the ship could have reached is a short burst that later fixes contradict."""
+        piece, last = self._pieces[at], self.last_seen[number] if number else None
+        following = bisect_right(self._conflicts, at)
+        rival_at = self._conflicts[following] if following < len(self._conflicts) else None
+        if rival_at is None or self._starts_s[rival_at] > piece.first.epoch_s + self._limits.look_ahead_s:
+            return (
+                last is None and piece.is_conflict and piece.n_fixes == 1 and not self._outlook(at).own.span_s
+            )
+        rival = self._pieces[rival_at].first
+        if rival_at > at + 2 and rival.epoch_s > piece.first.epoch_s + 2 * BURST_S:
+            return False
+        is_tie = rival.epoch_s == piece.first.epoch_s
+        is_nearer = last is None or last.distance_m(piece.first) <= last.distance_m(rival)
+        if last and is_nearer and not is_tie:
+            return False
+        outlook = self._outlook(at)
+        if outlook.own.is_sustained or outlook.shows_own_transmitter():
+            return False
+        rivals = [*outlook.unknown, *([outlook.known[number]] if number else [])]
+        strongest = max((chain.n_fixes for chain in rivals), default=0)
+        if last is None and outlook.own.n_fixes == 1 and len(rivals) + piece.is_conflict >= 2:
+            return True
+        return strongest > outlook.own.n_fixes or (strongest == outlook.own.n_fixes and not is_nearer)
+
+    def _transmitter_after_jump(self, at: int, nearest_first: list[int]) -> int:
+        """No transmitter could have reached the piece. It is a new one, a lasting jump or an outlier."""
+        first, limits, outlook = self._pieces[at].first, self._limits, self._outlook(at)
+        nearest = nearest_first[0]
+        if outlook.shows_own_transmitter():
+            for number in nearest_first:
+                if not outlook.known[number].n_fixes and self.last_seen[number].reaches(
+                    first, limits.max_m_per_s
+                ):
+                    return number
+            return len(nearest_first) + 1 if len(nearest_first) < MAX_TRANSMITTERS else OUTLIER
+        if outlook.known[nearest].n_fixes or self.last_seen[nearest].epoch_s == first.epoch_s:
+            return OUTLIER
+        is_fast = outlook.own.n_fixes >= 3 and self.last_seen[nearest].reaches(
+            first, limits.max_steady_m_per_s
+        )
+        return nearest if is_fast or outlook.own.is_sustained else OUTLIER
+
+    def _outlook(self, at: int) -> Outlook:
+        """Give each piece within the look-ahead to the nearest chain that can reach it."""
+        piece, limits = self._pieces[at], self._limits
+        horizon_s = piece.first.epoch_s + limits.look_ahead_s
+        own = current = Chain(piece.last, piece.first.epoch_s, piece.n_fixes, turns=1)
+        known = {number: Chain(last) for number, last in self.last_seen.items()}
+        chains = [own, *known.values()]
+        stop = min(bisect_right(self._starts_s, horizon_s), at + _MOST_PIECES_AHEAD)
+        for coming in self._pieces[at + 1 : stop]:
+            first, nearest, nearest_m = coming.first, None, math.inf
+            for chain in chains:
+                seconds, apart_m = first.epoch_s - chain.last.epoch_s, chain.last.distance_m(first)
+                if (
+                    seconds > 0
+                    and apart_m < nearest_m
+                    and apart_m <= limits.max_steady_m_per_s * (seconds + 1)
+                ):
+                    nearest, nearest_m = chain, apart_m
+            if nearest is None:
+                nearest = Chain(first)
+                if len(chains) <= 2 * MAX_TRANSMITTERS:
+                    chains.append(nearest)
+            # A live feed has seen all of a piece only when its period of the clock is over.
+            is_complete = (first.epoch_s // limits.piece_s + 1) * limits.piece_s <= horizon_s
+            nearest.last = coming.last if is_complete else first
+            nearest.n_fixes += coming.n_fixes if is_complete else 1
+            nearest.turns += nearest is not current
+            nearest.first_s = first.epoch_s if nearest.first_s is None else nearest.first_s
+            current = nearest
+        return Outlook(own, known, chains[1 + len(known) :])
