@@ -202,4 +202,4 @@ def _table(runner: Runner, name: str, rows: list, types: Mapping[str, str]) -> T
     return runner.from_arrow(name, pyarrow.table(list(map(list, columns)), schema=pyarrow.schema(types)))
 
 
-from maritime_sql.tracks.old_cleaning import clean, keep_everything, prepare_positions  # noqa
+from maritime_sql.tracks.old_cleaning import clean, keep_everything, list_rejects, prepare_positions  # noqa
