@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from maritime_sql.reporting import report as report
     from maritime_sql.results.result import Result as Result
     from maritime_sql.tour import demo as demo
+    from maritime_sql.upkeep.cache import cache as cache
+    from maritime_sql.upkeep.refresh import refresh as refresh
 
 # Imported on first use: DuckDB alone takes longer to import than `--help` may.
 _MODULES = {command.function: command.module for command in COMMANDS} | {"Result": "results.result"}

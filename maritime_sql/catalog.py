@@ -1,6 +1,7 @@
 """Every command, and the public function behind it."""
 
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
 
 class Command(NamedTuple):
@@ -17,6 +18,15 @@ class Command(NamedTuple):
     @property
     def function(self) -> str:
         return self.name.replace(" ", "_")
+
+    @property
+    def takes_a_list(self) -> bool:
+        return self.argument not in (None, "QUERY")
+
+
+def options_class(command: Command) -> Any:
+    module, _, name = command.options.rpartition(".")
+    return getattr(import_module(f"maritime_sql.options.{module}"), name)
 
 
 GROUPS = {
@@ -54,6 +64,8 @@ COMMANDS = (
         "Factors that go with the worst accidents.",
     ),
     Command("rules", "analyses.rules", "rules.RulesOptions", "Association rules in any table or baskets."),
+    Command("refresh", "upkeep.refresh", "upkeep.RefreshOptions", "Bring stale results up to date.", None),
+    Command("cache", "upkeep.cache", "upkeep.CacheOptions", "Show or free a store's cache.", None),
     Command("report", "reporting", "report.ReportOptions", "One HTML page of the results.", None, "report"),
     Command("sql", "querying", "query.SqlOptions", "Ad hoc SQL, with the macros loaded.", "QUERY", "query"),
 )

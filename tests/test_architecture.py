@@ -18,7 +18,7 @@ LAYERS = [
     {"ingest", "mining"},
     {"tracks"},
     {"analyses", "querying", "reporting"},
-    {"tour"},
+    {"upkeep", "tour"},
     {"commands"},
 ]
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}

@@ -1,75 +1,17 @@
-"""The Typer app. A command is built, and its code imported, only when it is called."""
+"""Starts the command line. It imports late, so that Ctrl-C is handled from the first moment."""
 
 import gc
 import io
 import os
 import signal
 import sys
-from typing import Any, ClassVar
 
-import typer
-from typer.core import TyperCommand, TyperGroup
-
-from maritime_sql import __version__
-from maritime_sql.catalog import COMMANDS, GROUPS
-from maritime_sql.commands.builder import build_command, example_of
 from maritime_sql.errors import MaritimeError, name_options_as_flags
 
 _REFUSED = 2
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 """More than the imports make."""
-
-
-class LazyGroup(TyperGroup):
-    prefix: ClassVar[str] = ""
-
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
-        for command in COMMANDS:
-            if command.name.startswith(self.prefix):
-                word = command.name.removeprefix(self.prefix).split()[0]
-                purpose = GROUPS.get(self.prefix + word, command.purpose)
-                self.commands[word] = TyperCommand(word, help=purpose)
-
-    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
-        """Put the real command in the place of the entry that the list of commands shows."""
-        name = self.prefix + args[0]
-        if name in GROUPS:
-            group = type("Group", (LazyGroup,), {"prefix": f"{name} "})
-            self.commands[name] = group(
-                name=name,
-                help=GROUPS[name],
-                epilog=_example(name),
-                no_args_is_help=True,
-                rich_markup_mode=None,
-            )
-        for command in COMMANDS:
-            if command.name == name:
-                self.commands[args[0]] = build_command(command)
-        return super().resolve_command(ctx, args)
-
-
-def _example(group: str) -> str:
-    first = next(command for command in COMMANDS if command.name.startswith(f"{group} "))
-    return example_of(first)
-
-
-# Plain help, because importing Rich takes longer than everything else in `--help`.
-app = typer.Typer(cls=LazyGroup, rich_markup_mode=None, no_args_is_help=True, pretty_exceptions_enable=False)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"maritime-sql {__version__}")
-        raise typer.Exit
-
-
-@app.callback(epilog="Example: maritime-sql demo")
-def _root(
-    version: bool = typer.Option(False, "--version", help="Show the version.", callback=_print_version),
-) -> None:
-    """Maritime analytics in SQL, on DuckDB."""
 
 
 def main() -> None:
@@ -82,11 +24,37 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        app(prog_name="maritime-sql")
-    except MaritimeError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(_REFUSED)
-    except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
+        _run(sys.argv[1:])
+        sys.stdout.flush()
+    except BaseException as error:
+        if _comes_from_interrupt(error):
+            sys.exit(_INTERRUPTED)
+        if isinstance(error, MaritimeError):
+            print(f"Error: {error}", file=sys.stderr)
+            sys.exit(_REFUSED)
+        if isinstance(error, BrokenPipeError):  # Such as `| head`. Python would flush once more at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
+        raise
     finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # The work is over, and only clean-up is left.
         gc.freeze()  # Spares the search for cycles at exit, which is a tenth of a small run.
+
+
+def _run(arguments: list[str]) -> None:
+    from maritime_sql.commands.calling import call_command
+    from maritime_sql.commands.plain import read_plain_call
+
+    if plain := read_plain_call(arguments):
+        call_command(*plain)
+    else:
+        from maritime_sql.commands.groups import app
+
+        app(arguments, prog_name="maritime-sql")
+
+
+def _comes_from_interrupt(error: BaseException | None) -> bool:
+    """A library that is interrupted, even in its import, may raise an error of its own."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None

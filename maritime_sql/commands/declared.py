@@ -2,17 +2,11 @@
 
 import inspect
 from dataclasses import Field, fields
-from importlib import import_module
 from typing import Any
 
-from maritime_sql.catalog import Command
-from maritime_sql.options.base import Options
-
-
-def options_class(command: Command) -> type[Options]:
-    module, _, name = command.options.rpartition(".")
-    found: type[Options] = getattr(import_module(f"maritime_sql.options.{module}"), name)
-    return found
+from maritime_sql.catalog import Command, options_class
+from maritime_sql.errors import flag_of
+from maritime_sql.options.base import kind_of
 
 
 def declared_options(command: Command) -> dict[str, Field[Any]]:
@@ -22,3 +16,10 @@ def declared_options(command: Command) -> dict[str, Field[Any]]:
     unused = getattr(options, "UNUSED", ())
     names = (name for owner in options.__mro__ for name in inspect.get_annotations(owner))
     return {name: declared[name] for name in names if name in declared and name not in unused}
+
+
+def flags_of(declared: Field[Any]) -> list[str]:
+    """The option's flag and, for a switch that is not off by default, the flag that turns it off."""
+    name = declared.name.removesuffix("_")
+    can_be_on = kind_of(declared.type) is bool and declared.default is not False
+    return [flag_of(name), *([flag_of(f"no_{name}")] if can_be_on else [])]

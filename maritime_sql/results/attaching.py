@@ -1,6 +1,7 @@
-"""Attaching a DuckDB file to a run's connection."""
+"""Attaching a DuckDB file to a run's connection, and writing one anew."""
 
 import os
+import shutil
 from pathlib import Path
 
 import duckdb
@@ -8,6 +9,7 @@ import duckdb
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import literal
 from maritime_sql.errors import StepError, StorageError
+from maritime_sql.results.files import written_whole
 
 
 class DatabaseInUseError(StorageError):
@@ -35,3 +37,24 @@ def attach(
     finally:
         runner.options.show_sql = was_shown
     return catalog
+
+
+def rewrite_compactly(runner: DuckRunner, catalog: str, path: Path) -> int:
+    """Detach a database and put a copy in its place. Returns the bytes saved.
+
+    DuckDB reuses the blocks of dropped tables, but it does not give them back to the disk.
+    """
+    (version,) = runner.output("results/catalog", "storage_version", catalog=catalog).row()
+    before_bytes = path.stat().st_size
+    with written_whole(path) as draft:
+        copy = attach(runner, draft, f"STORAGE_VERSION {literal(version.removesuffix('+'))}")
+        try:
+            runner.execute(f"COPY FROM DATABASE {catalog} TO {copy}; CHECKPOINT {copy}; CHECKPOINT {catalog}")
+        except StepError as error:
+            raise StorageError(
+                f"The space is free for later runs, but {path} could not be made smaller: {error.cause}"
+            ) from error
+        finally:
+            runner.execute(f"DETACH {copy}; DETACH {catalog}")
+        shutil.copymode(path, draft)
+    return max(0, before_bytes - path.stat().st_size)

@@ -16,12 +16,11 @@ from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import Step, identifier, literal
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StepError, StorageError
-from maritime_sql.results.attaching import DatabaseInUseError, attach
+from maritime_sql.results.attaching import DatabaseInUseError, attach, rewrite_compactly
 from maritime_sql.results.dictionary import comment_on, comments_of
 from maritime_sql.results.files import written_whole
 from maritime_sql.results.installing import install
 from maritime_sql.results.locks import locked, wait_for_writer
-from maritime_sql.results.record import Run
 from maritime_sql.results.store import Change, State, Store
 
 PRIVATE_SCHEMA = "_store"
@@ -68,6 +67,12 @@ class DatabaseStore(Store):
             with suppress(StepError, StorageError):
                 self.runner.execute(f"DETACH {self.catalog}")
 
+    def shrink(self, *, keeps_cache: bool) -> int:
+        if self.is_callers or self.path is None:
+            return 0
+        self.save_state()
+        return rewrite_compactly(self.runner, self.catalog, self.path)
+
     def forget_tables(self) -> None:
         vars(self).pop("relations", None)
 
@@ -104,7 +109,7 @@ class DatabaseStore(Store):
         return self.catalog
 
     @contextmanager
-    def _staged(self, changes: Sequence[Change], runs: Sequence[Run]) -> Iterator[None]:
+    def _staged(self, changes: Sequence[Change], run_id: str) -> Iterator[None]:
         with transaction(self.runner, self):
             for schema in dict.fromkeys(change.name.partition(".")[0] for change in changes if change.rows):
                 self.runner.execute(f"CREATE SCHEMA IF NOT EXISTS {self.sql_name(schema)}")
@@ -123,7 +128,7 @@ class DatabaseStore(Store):
             if digest["stamp"] == self._stamp:
                 digest["stamp"] = stamp
         self._stamp = self.sealed_stamp = stamp
-        if any(self.state.values()) or _STATE in self.relations:
+        if self.state.get("digests") or "cache_limit_bytes" in self.state or _STATE in self.relations:
             self.runner.execute(
                 f"CREATE SCHEMA IF NOT EXISTS {self.sql_name(PRIVATE_SCHEMA)};\n"
                 f"CREATE OR REPLACE TABLE {self.sql_name(_STATE)} AS "

@@ -16,10 +16,10 @@ from pathlib import Path
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import literal
 from maritime_sql.errors import StepError, StorageError, option_name
-from maritime_sql.results.attaching import DatabaseInUseError, attach
+from maritime_sql.results.attaching import DatabaseInUseError, attach, rewrite_compactly
 from maritime_sql.results.files import os_errors_named, written_whole
 from maritime_sql.results.locks import locked, wait_for_writer
-from maritime_sql.results.record import FORMAT_VERSION, RUNS, Run
+from maritime_sql.results.record import FORMAT_VERSION, RUNS
 from maritime_sql.results.store import Change, State, Store
 
 _RUNS_FILE = "runs.parquet"
@@ -101,7 +101,7 @@ class FolderStore(Store):
     def refuse_a_mix(self) -> None:
         """The files that one run wrote must all be from that run still, or all from one later run."""
         marks = self.marks(list(self.files))
-        last_writer = {name: (run.run_id, run.command) for run in self.runs for name in run.tables}
+        last_writer = {name: (run.run_id, run.command) for name, run in self.last_writers().items()}
         found = defaultdict(set)
         for name in last_writer.keys() & marks.keys():
             found[last_writer[name]].add(marks[name])
@@ -139,14 +139,21 @@ class FolderStore(Store):
             with suppress(OSError):
                 (self._folder / name).unlink()
 
+    def shrink(self, *, keeps_cache: bool) -> int:
+        path, catalog = self._folder / CACHE_FILE, self.cache_catalog(is_made=False)
+        if catalog and keeps_cache:
+            return rewrite_compactly(self.runner, catalog, path)
+        size_bytes = path.stat().st_size if catalog else 0
+        self.remove_cache()
+        return size_bytes
+
     def save_state(self) -> None:
         with written_whole(self._folder / _STATE_FILE) as draft:
             draft.write_text(json.dumps(self.state))
 
     @contextmanager
-    def _staged(self, changes: Sequence[Change], runs: Sequence[Run]) -> Iterator[None]:
-        stage = self._folder / f".staging-{runs[-1].run_id}"
-        writer_of = {name: run.run_id for run in runs for name in run.tables}
+    def _staged(self, changes: Sequence[Change], run_id: str) -> Iterator[None]:
+        stage = self._folder / f".staging-{run_id}"
         moves: dict[str, str | None] = {}
         try:
             with os_errors_named(self.path):
@@ -155,7 +162,7 @@ class FolderStore(Store):
                     # Staged files have no `.parquet` ending, so that a reader's glob never matches one.
                     moves[_relative_path(change.name)] = str(number) if change.rows else None
                     if change.rows:
-                        self._write(change, stage / str(number), writer_of.get(change.name, runs[-1].run_id))
+                        self._write(change, stage / str(number), change.run_id or run_id)
                 if any(self.state.values()) or (self._folder / _STATE_FILE).exists():
                     moves[_STATE_FILE] = "state"
                     (stage / "state").write_text(json.dumps(self.state))

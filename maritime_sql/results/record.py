@@ -44,7 +44,7 @@ class Provenance(TypedDict, total=False):
     choices: dict[str, Any]
     """Settings that it took from the loaded AIS, and that later runs keep."""
     columns: dict[str, list[str]]
-    """The columns of each table that it wrote. Any other is the user's."""
+    """The columns of each `schema.table` that it wrote. Any other is the user's."""
 
 
 class Run(NamedTuple):
@@ -73,7 +73,8 @@ class Run(NamedTuple):
     @property
     def tables(self) -> list[str]:
         """Each table that it wrote, as `schema.table`."""
-        return [f"{self.schema}.{table}" for table in self.table_names]
+        own = [f"{self.schema}.{table}" for table in self.table_names]
+        return list(dict.fromkeys([*own, *self.provenance.get("columns", ())]))
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:

@@ -2,7 +2,6 @@
 
 import filecmp
 import json
-from datetime import datetime
 from pathlib import Path
 
 from maritime_sql import __version__
@@ -11,15 +10,16 @@ from maritime_sql.engine.tables import Table
 from maritime_sql.results.caveats import SENTENCES
 from maritime_sql.results.database import DatabaseStore
 from maritime_sql.results.provenance import analysis_options, files_digest, side_files, source_paths
-from maritime_sql.results.record import FORMAT_VERSION, Files, Provenance, Run, new_run_id, utc_now
+from maritime_sql.results.record import FORMAT_VERSION, Files, Provenance, Run, utc_now
 from maritime_sql.results.result import Findings
 from maritime_sql.results.staleness import stale_sentences
+from maritime_sql.results.store import Change
 from maritime_sql.results.stores import Stores
 from maritime_sql.samples import SYNTHETIC_ACCIDENTS, SYNTHETIC_INSPECTIONS
 
 
 def record_run(
-    runner: Runner, stores: Stores, findings: Findings, command: str, source: object, started: datetime
+    runner: Runner, stores: Stores, findings: Findings, changes: list[Change], command: str, source: object
 ) -> Run:
     """The findings gain the caveats of the data, and a sentence for each."""
     paths = source_paths(source)
@@ -31,19 +31,21 @@ def record_run(
     ]
     tables = {name: rows for name, rows in findings.tables.items() if isinstance(rows, Table)}
     provenance = Provenance()
-    if stores.destinations:
+    if changes:
         provenance = _provenance(runner, stores, paths, is_load=command.startswith("load "))
-        provenance["columns"] = {name: list(rows.columns()) for name, rows in tables.items()}
+        provenance["columns"] = {
+            change.name: list(change.rows.columns()) for change in changes if change.rows
+        }
     # As they will be when they are read back.
     parameters, inputs, facts = json.loads(
         json.dumps([runner.options.as_record() | findings.chosen, runner.inputs, findings.facts], default=str)
     )
     return Run(
-        run_id=new_run_id(started),
+        run_id=stores.run_id,
         command=command,
         schema=findings.schema,
         table_names=sorted(tables),
-        started_ts=started,
+        started_ts=stores.started_ts,
         finished_ts=utc_now(),
         parameters=parameters,
         inputs=inputs + [{"table": name} for name, digest in stores.digests.items() if digest],

@@ -13,13 +13,13 @@ from maritime_sql.options.run import RunOptions
 from maritime_sql.results.cache import StoreCache
 from maritime_sql.results.interrupts import interrupts_held, stoppable
 from maritime_sql.results.ownership import check_runs_table
-from maritime_sql.results.record import utc_now
 from maritime_sql.results.recording import notes_on_store, record_run
 from maritime_sql.results.result import Findings, Result
-from maritime_sql.results.saving import stage_findings
+from maritime_sql.results.saving import changes_of, stage_changes
 from maritime_sql.results.stores import Stores, check_unchanged, opened_stores
 
 P = ParamSpec("P")
+T = TypeVar("T")
 CommandOptions = TypeVar("CommandOptions", bound=RunOptions)
 Analysis = Callable[[DuckRunner, Any, CommandOptions], Findings]
 
@@ -45,7 +45,7 @@ def public(
                     None,
                     None,
                 )
-            return run(analysis, source, options)
+            return run(analysis, source, options, is_stored=not reads_only)
 
         update_wrapper(function, analysis)
         source = inspect.Parameter("source", inspect.Parameter.POSITIONAL_ONLY, default=None)
@@ -56,8 +56,28 @@ def public(
     return decorate
 
 
-def run(analysis: Analysis[CommandOptions], source: object, options: CommandOptions) -> Result:
-    started = utc_now()
+def with_keywords_of(options_class: Callable[P, object]) -> Callable[[Callable[..., T]], Callable[P, T]]:
+    """Give `function(**given)` the keywords of an options class, for type checkers and `help`."""
+
+    def decorate(function: Callable[..., T]) -> Callable[P, T]:
+        returned = inspect.signature(function).return_annotation
+        vars(function)["__signature__"] = inspect.signature(options_class).replace(return_annotation=returned)
+        return function
+
+    return decorate
+
+
+def run(
+    analysis: Analysis[CommandOptions],
+    source: object,
+    options: CommandOptions,
+    *,
+    command: str | None = None,
+    is_stored: bool = True,
+    keeps_tables: bool = True,
+) -> Result:
+    """Unless it `keeps_tables`, only the summary and the previews of the result can be read."""
+    command = command or analysis.__name__.replace("_", " ")
     runner = open_runner(options)
     try:
         # The outer stack ends last, so that closing the stores is part of the commit.
@@ -68,16 +88,17 @@ def run(analysis: Analysis[CommandOptions], source: object, options: CommandOpti
             cache = StoreCache(runner, stores)
             runner.cache = cache if options.cache and type(runner) is DuckRunner else None
             findings = analysis(runner, source, options)
-            _settle(runner, findings, stores)
+            _settle(runner, findings, stores, keeps_tables=keeps_tables and not options.exits_after)
             check_unchanged(stores)
-            record = record_run(
-                runner, stores, findings, analysis.__name__.replace("_", " "), source, started
-            )
+            changes = changes_of(stores, findings) if is_stored and stores.destinations else []
+            record = record_run(runner, stores, findings, changes, command, source)
             _end_shown_script(options, findings)
-            with ExitStack() as staged:
-                stage_findings(staged, stores, findings, record, cache)
-                commit.enter_context(interrupts_held(for_good=options.exits_after))
-            findings.summary += [*cache.finish(), *notes_on_store(stores, record)]
+            if changes:
+                with ExitStack() as staged:
+                    stage_changes(staged, stores, changes, record)
+                    commit.enter_context(interrupts_held(for_good=options.exits_after))
+                findings.summary += notes_on_store(stores, record)
+            findings.summary += cache.finish() if is_stored else []
             runner.cache = None
     except BaseException:
         runner.close()
@@ -96,13 +117,13 @@ def open_runner(options: RunOptions) -> DuckRunner:
     return SparkRunner(options, session)
 
 
-def _settle(runner: DuckRunner, findings: Findings, stores: Stores) -> None:
+def _settle(runner: DuckRunner, findings: Findings, stores: Stores, *, keeps_tables: bool) -> None:
     """Compute the views that may read a store, since it is about to change or close, and make all local."""
     tables = {
         name: runner.query(name, f"SELECT * FROM {rows}") if isinstance(rows, str) else rows
         for name, rows in findings.tables.items()
     }
-    if stores.is_adding or (stores.read_from and not runner.options.exits_after):
+    if stores.is_adding or (stores.read_from and keeps_tables):
         tables = {name: rows and rows.materialize() for name, rows in tables.items()}
     if stores.is_adding or stores.read_from:
         findings.previews = [

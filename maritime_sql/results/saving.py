@@ -4,7 +4,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from maritime_sql.engine.tables import Table
-from maritime_sql.results.cache import StoreCache
 from maritime_sql.results.datasets import LOADED_TABLES
 from maritime_sql.results.ownership import harmless_changes
 from maritime_sql.results.record import Run
@@ -13,13 +12,19 @@ from maritime_sql.results.store import Change
 from maritime_sql.results.stores import Stores
 
 
-def stage_findings(stack: ExitStack, stores: Stores, findings: Findings, run: Run, cache: StoreCache) -> None:
-    """Write the tables and the record aside. They take effect when the stack ends well."""
-    appended = () if run.parameters.get("replace") else findings.appended
-    changes = [
-        Change(f"{findings.schema}.{table}", rows if isinstance(rows, Table) else None, table in appended)
-        for table, rows in findings.tables.items()
+def changes_of(stores: Stores, findings: Findings) -> list[Change]:
+    appended = () if getattr(stores.destinations[0].runner.options, "replace", False) else findings.appended
+    return [
+        *(
+            Change(f"{findings.schema}.{table}", rows if isinstance(rows, Table) else None, table in appended)
+            for table, rows in findings.tables.items()
+        ),
+        *stores.other_changes,
     ]
+
+
+def stage_changes(stack: ExitStack, stores: Stores, changes: list[Change], run: Run) -> None:
+    """Write the tables and the record aside. They take effect when the stack ends well."""
     named = [each["path"] for each in run.inputs if "path" in each]
     inputs = {Path(path) for path in (*named, *run.provenance.get("files", {}).get("paths", ()))}
     harmless = [harmless_changes(store, changes, inputs) for store in stores.destinations]

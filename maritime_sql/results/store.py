@@ -22,6 +22,8 @@ class Change(NamedTuple):
     rows: Table | None
     """None removes the table."""
     is_appended: bool = False
+    run_id: str | None = None
+    """The run that made the rows, if they are copied from another store."""
 
 
 class Digest(TypedDict):
@@ -87,15 +89,19 @@ class Store(ABC):
             standing.append(run)
         return standing
 
+    def last_writers(self) -> dict[str, Run]:
+        """The run that last wrote each `schema.table`. The table may have been removed since."""
+        return {name: run for run in self.runs for name in run.tables}
+
     def columns(self, name: str) -> dict[str, str]:
         """The name and SQL type of each column, with those that the user has added."""
         return self.runner.columns(self.sources[name])
 
     def own_columns(self, name: str) -> dict[str, str]:
         """The columns that the package made. Those of a table that no run wrote count as such."""
-        columns, table = self.columns(name), name.partition(".")[2]
+        columns = self.columns(name)
         writers = [run for run in self.runs if name in run.tables]
-        own = {column for run in writers for column in run.provenance.get("columns", {}).get(table, ())}
+        own = {column for run in writers for column in run.provenance.get("columns", {}).get(name, ())}
         if not all(run.provenance for run in writers):
             own |= self.columns_of_version_0_1(name)
         return {column: kind for column, kind in columns.items() if column in own or not writers}
@@ -136,8 +142,10 @@ class Store(ABC):
         """
         for change in changes:
             self._follow_digest(change, is_loaded=change.name in loaded)
-        records = self.runner.query("results/this_run", "\nUNION ALL\n".join(run.as_query() for run in runs))
-        with self._staged([*changes, Change(RUNS, records, is_appended=True)], runs):
+        if runs:
+            records = self.runner.query("results/this_run", "\nUNION ALL\n".join(map(Run.as_query, runs)))
+            changes = [*changes, Change(RUNS, records, is_appended=True)]
+        with self._staged(changes, (runs or self.runs)[-1].run_id):
             yield
         self.runs.extend(runs)
         self.forget_tables()
@@ -184,6 +192,10 @@ class Store(ABC):
         """The attached database that holds the cache. Unless `is_made`, None if there is none yet."""
 
     @abstractmethod
+    def shrink(self, *, keeps_cache: bool) -> int:
+        """Give the space of dropped tables back to the disk, close the store, and return the bytes saved."""
+
+    @abstractmethod
     def save_state(self) -> None: ...
 
     @abstractmethod
@@ -195,7 +207,7 @@ class Store(ABC):
         """Look up the tables afresh the next time."""
 
     @abstractmethod
-    def _staged(self, changes: Sequence[Change], runs: Sequence[Run]) -> AbstractContextManager[None]: ...
+    def _staged(self, changes: Sequence[Change], run_id: str) -> AbstractContextManager[None]: ...
 
 
 def _hashed(table: Table, runner: DuckRunner) -> Any:

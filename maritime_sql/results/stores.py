@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,13 @@ from maritime_sql.results.database import (
     database_to_write,
 )
 from maritime_sql.results.folder import FolderStore, folder_to_read, folder_to_write
-from maritime_sql.results.store import Store
+from maritime_sql.results.record import new_run_id, utc_now
+from maritime_sql.results.store import Change, Store
 
 
 @dataclass
 class Stores:
+    started_ts: datetime = field(default_factory=utc_now)
     sources: list[Store] = field(default_factory=list)
     """Where loaded data is looked for, in order."""
     destinations: list[Store] = field(default_factory=list)
@@ -38,6 +41,11 @@ class Stores:
     """The rows of `ais.tracks`, if the run made them."""
     is_adding: bool = False
     """Whether a load has read the tables that it adds to."""
+    other_changes: list[Change] = field(default_factory=list)
+    """What is stored with the run's results, outside their schema."""
+
+    def __post_init__(self) -> None:
+        self.run_id = new_run_id(self.started_ts)
 
 
 _of_runner: dict[Runner, Stores] = {}
@@ -71,11 +79,15 @@ def opened_stores(runner: DuckRunner) -> Iterator[Stores]:
         yield stores
 
 
-def store_to_read(runner: DuckRunner, path: Path) -> DatabaseStore | FolderStore:
+def check_exists(path: Path) -> None:
     if not path.exists():
         raise InputError(
             f"There is no store at {path}. Name a database or a folder that a run has written to."
         )
+
+
+def store_to_read(runner: DuckRunner, path: Path) -> DatabaseStore | FolderStore:
+    check_exists(path)
     return folder_to_read(runner, path) if path.is_dir() else database_to_read(runner, path)
 
 

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 import maritime_sql
 from maritime_sql import OptionError
 from maritime_sql.catalog import COMMANDS, GROUPS
-from maritime_sql.commands.app import app
 from maritime_sql.commands.builder import build_command
+from maritime_sql.commands.groups import app
 from maritime_sql.commands.config import read_config
 from maritime_sql.commands.declared import options_class
 
