@@ -24,4 +24,4 @@ def call_command(command: Command, given: dict[str, Any]) -> None:
         return
     with getattr(maritime_sql, command.function)(*([source] if command.argument else []), **given) as result:
         if not quiet:
-            print_result(result, given)
+            print_result(result, given, can_store=command.argument == "FILE")

@@ -69,7 +69,7 @@ def test_a_mistake_in_the_file_is_named(tmp_path, text, message):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("c", ["cooccur", "clusters"]),
+        ("c", ["cooccur", "clusters", "cache"]),
         ("psc s", ["suggest"]),
         ("cooccur --min-sl", ["--min-slots"]),
         ("psc rules --level c", ["category", "code"]),
