@@ -5,7 +5,7 @@ those, and a second pass links each fix that stays to the one before it.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -26,6 +26,7 @@ _KINK_S = 60
 """Over longer segments, every possible speed is also a possible acceleration."""
 _PIECE_M = 200.0
 _LONGEST_PIECE_S = 300
+BEFORE_ANY_TIME_S = -(2**60)
 
 LastSeen = dict[int, dict[int, Fix]]
 """For each ship number, what `Association.last_seen` holds."""
@@ -35,10 +36,13 @@ class Earlier(NamedTuple):
     """What an online run knows from the runs before it."""
 
     last_seen: LastSeen
-    earlier_s: int
+    cleaned_s: int
     """Fixes before this were judged already, and only give context."""
-    settled_s: int
+    next_cleaned_s: int
     """The next run will start here."""
+
+
+BATCH = Earlier({}, BEFORE_ANY_TIME_S, BEFORE_ANY_TIME_S)
 
 
 class Cleaned(NamedTuple):
@@ -80,7 +84,7 @@ def clean_positions(
     stations: Table,
     fixes: Table,
     config: CleaningConfig,
-    earlier: Earlier | None = None,
+    earlier: Earlier = BATCH,
 ) -> Cleaned:
     """Make tracks of the positions, which `sort_positions` has turned into `fixes`."""
     has_ties = bool(runner.output("tracks/sort", "ties", sorted=fixes).rows())
@@ -96,7 +100,7 @@ def clean_positions(
     ).values()
     del fixes
     changes, last_seen = _changes(runner, ordered, config, earlier) if config.is_on else (None, {})
-    has_changes = bool(changes and changes.count()) or any(map(len, last_seen.values()))
+    has_changes = bool(changes and changes.count()) or bool(earlier.last_seen)
     linked = runner.run(
         "tracks/link",
         *("linked", "vessels", *(["outliers"] if has_changes else [])),
@@ -104,7 +108,7 @@ def clean_positions(
         stations=stations,
         changes=changes,
         has_changes=has_changes,
-        known_transmitters=earlier and _known_transmitters(runner, earlier.last_seen),
+        known_transmitters=last_seen_table(runner, earlier.last_seen) if earlier.last_seen else None,
     )
     if has_changes:
         removed = runner.union([removed, linked.outliers]).materialize()
@@ -129,19 +133,20 @@ def fixes_of(runner: Runner, linked: Table) -> Table:
 
 
 def _changes(
-    runner: Runner, ordered: Table, config: CleaningConfig, earlier: Earlier | None
+    runner: Runner, ordered: Table, config: CleaningConfig, earlier: Earlier
 ) -> tuple[Table, LastSeen]:
     limits = Limits(config.max_m_per_s, config.max_steady_m_per_s, config.look_ahead_s, piece_s(config))
     values = _KINKS | {
         "ordered": ordered,
         "max_m_per_s": config.max_m_per_s,
         "kink_s": min(_KINK_S, config.look_ahead_s),
+        "earlier_s": earlier.cleaned_s,
         "piece_m": _PIECE_M,
         "piece_s": limits.piece_s,
         "block_s": limits.piece_s * (math.ceil(config.look_ahead_s / limits.piece_s) + 1),
     }
     found = runner.run("tracks/conflicts", "suspects", "conflicts", **values)
-    verdicts = Verdicts([], set(earlier.last_seen if earlier else ()), {})
+    verdicts = Verdicts([], set(earlier.last_seen), {})
     examined, shared_ships = None, None
     # All of a shared id's fixes must be examined, so finding one takes a second round.
     while (found.conflicts.count() or verdicts.shared_ships) and verdicts.shared_ships != shared_ships:
@@ -159,43 +164,56 @@ def _changes(
     return changes, verdicts.last_seen
 
 
-def _judge(pieces: Table, limits: Limits, shared_ships: set[int], earlier: Earlier | None) -> Verdicts:
-    verdicts = Verdicts([], set(shared_ships), dict(earlier.last_seen) if earlier else {})
-    for ship_no, rows in groupby(_rows(pieces), itemgetter(0)):
-        listed = [row for row in rows if not earlier or row[6] >= earlier.earlier_s]
-        of_ship = [
-            Piece(
-                row[2], Fix(*row[6:9]), Fix(*row[9:12]), row[3], row[4], Fix(*row[12:]) if row[12] else None
-            )
-            for row in listed
-        ]
-        association = Association(of_ship, limits, dict(verdicts.last_seen.get(ship_no, {})))
-        for at, (_, piece_no, _, _, _, is_tied, first_s, *_) in enumerate(listed):
+def _judge(pieces: Table, limits: Limits, shared_ships: set[int], earlier: Earlier) -> Verdicts:
+    verdicts = Verdicts([], set(shared_ships), dict(earlier.last_seen))
+    for ship_no, numbered in groupby(_pieces_in(pieces), itemgetter(0)):
+        of_ship = [piece for _, piece in numbered]
+        first_at = sum(piece.first.epoch_s < earlier.cleaned_s for piece in of_ship)
+        last_seen = earlier.last_seen.get(ship_no) or ({1: of_ship[first_at - 1].last} if first_at else {})
+        association = Association(of_ship, limits, dict(last_seen))
+        for at, piece in enumerate(of_ship[first_at:], first_at):
             number = association.assign(at)
-            if earlier and first_s < earlier.settled_s:
+            if piece.first.epoch_s < earlier.next_cleaned_s:
                 verdicts.last_seen[ship_no] = dict(association.last_seen)
             if number == OUTLIER:
-                reason = "repeated ship and time" if is_tied else "impossible speed"
-                verdicts.rows.append((ship_no, piece_no, None, reason))
+                reason = "repeated ship and time" if piece.is_tied else "impossible speed"
+                verdicts.rows.append((ship_no, piece.piece_no, None, reason))
             elif number > 1:
-                verdicts.rows.append((ship_no, piece_no, number, None))
+                verdicts.rows.append((ship_no, piece.piece_no, number, None))
                 verdicts.shared_ships.add(ship_no)
                 if ship_no not in shared_ships:
                     break
     return verdicts
 
 
-def _rows(table: Table) -> Iterator[tuple]:  # type: ignore[type-arg]
-    for batch in table.batches():
-        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
+def _pieces_in(pieces: Table) -> Iterator[tuple[int, Piece]]:
+    for batch in pieces.batches():
+        ship_no, *columns = (column.to_pylist() for column in batch.columns)
+        first, last = map(Fix, *columns[5:8]), map(Fix, *columns[8:11])
+        skipped = (None if fix[0] is None else Fix(*fix) for fix in zip(*columns[11:], strict=True))
+        yield from zip(ship_no, map(Piece, *columns[:5], first, last, skipped), strict=True)
 
 
-def _known_transmitters(runner: Runner, last_seen: LastSeen) -> Table:
-    rows = [(ship_no, number) for ship_no, numbers in last_seen.items() for number in numbers if number > 1]
-    return _table(runner, "known_transmitters", rows, {"ship_no": "int32", "transmitter_no": "int32"})
+def last_seen_in(table: Table) -> LastSeen:
+    last_seen: LastSeen = {}
+    for ship_no, transmitter_no, *fix in table.rows():
+        last_seen.setdefault(ship_no, {})[transmitter_no] = Fix(*fix)
+    return last_seen
 
 
-def _table(runner: Runner, name: str, rows: list, types: Mapping[str, str]) -> Table:  # type: ignore[type-arg]
+def last_seen_table(runner: Runner, last_seen: LastSeen) -> Table:
+    """An id with one transmitter and no noise is left out, since its last fix says all."""
+    rows = [
+        (ship_no, number, *fix)
+        for ship_no, fixes in last_seen.items()
+        for number, fix in fixes.items()
+        if fixes.keys() != {1}
+    ]
+    types = {"ship_no": "int32", "transmitter_no": "int32", "epoch_s": "int64", "lon": "f8", "lat": "f8"}
+    return _table(runner, "last_seen", rows, types)
+
+
+def _table(runner: Runner, name: str, rows: Sequence[Sequence[object]], types: Mapping[str, str]) -> Table:
     import pyarrow
 
     columns = zip(*rows, strict=True) if rows else [()] * len(types)

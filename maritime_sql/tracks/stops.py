@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 STILL_KN = 0.5
 MIN_STOP_S = 600
+CHECKPOINT_S = 60
 SILENCE_S = 1800
 """A stop that only a longer silence makes long enough is not known to be one until the ship reappears."""
 
@@ -19,6 +20,7 @@ STILLNESS = {
     "reappears_m": 500.0,
     "scatter_m": 100.0,
     "headway_m": 200.0,
+    "checkpoint_s": CHECKPOINT_S,
     "silence_s": SILENCE_S,
 }
 

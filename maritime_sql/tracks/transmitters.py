@@ -42,12 +42,15 @@ class Fix(NamedTuple):
 
 
 class Piece(NamedTuple):
+    piece_no: int
     n_fixes: int
-    first: Fix
-    last: Fix
     is_conflict: bool
     """Whether the fix before it cannot reach its first."""
     follows_conflict: bool
+    is_tied: bool
+    """Whether it shares a second with another piece."""
+    first: Fix
+    last: Fix
     skipped: Fix | None
     """The fix before it, if that is in no piece."""
 
@@ -113,16 +116,23 @@ class Association:
         if piece.skipped:
             self.last_seen = {1: piece.skipped}
         noise = self.last_seen.pop(OUTLIER, None)
-        if noise and self._continues(noise, piece):
-            self.last_seen[OUTLIER] = piece.last._replace(epoch_s=noise.epoch_s)
-            return OUTLIER
-        number = self._transmitter_of(at, follows_noise=noise is not None)
+        if noise is None or piece.is_conflict:
+            number = self._transmitter_of(at, follows_noise=noise is not None)
+        elif piece.first.epoch_s - noise.epoch_s <= self._limits.look_ahead_s:
+            number = (
+                OUTLIER if self._continues(noise, piece) else self._transmitter_of(at, follows_noise=True)
+            )
+            if number == OUTLIER:
+                self.last_seen[OUTLIER] = piece.last._replace(epoch_s=noise.epoch_s)
+                return OUTLIER
+        elif len(self.last_seen) == 1:  # Noise ends with the look-ahead, wherever the ship is then.
+            number = OUTLIER if self._is_detour(at, 1) else 1
+        else:
+            number = self._transmitter_of(at, follows_noise=True)
         self.last_seen[number] = piece.last
         return number
 
     def _continues(self, noise: Fix, piece: Piece) -> bool:
-        if piece.is_conflict or piece.first.epoch_s - noise.epoch_s > self._limits.look_ahead_s:
-            return False
         apart_m = noise.distance_m(piece.first)
         return all(apart_m < last.distance_m(piece.first) for last in self.last_seen.values())
 

@@ -96,7 +96,8 @@ SELECT
         CASE
             WHEN
                 in_s IS NULL OR is_conflict OR follows_conflict OR is_far OR out_s = 0
-                OR floor_div(epoch_s, $piece_s) <> floor_div(epoch_s - in_s, $piece_s) THEN 1
+                OR floor_div(epoch_s, $piece_s) <> floor_div(epoch_s - in_s, $piece_s)
+                OR $earlier_s BETWEEN epoch_s - in_s + 1 AND epoch_s THEN 1
             ELSE 0
         END
     ) OVER (PARTITION BY ship_no ORDER BY epoch_s, lon, lat) AS piece_no

@@ -23,7 +23,11 @@ WHERE transmitter_no IS NOT NULL;
 -- step: transmitters (view, when known_transmitters). An online run keeps those of the runs before it.
 SELECT * FROM {transmitters}
 UNION
-SELECT * FROM {known_transmitters};
+SELECT
+    ship_no,
+    transmitter_no
+FROM {known_transmitters}
+WHERE transmitter_no > 1;
 
 -- step: vessels. One row per track, with the details that were broadcast under its id.
 WITH named AS (

@@ -1,6 +1,6 @@
 -- Finds the stretches in which a ship lies still.
 -- inputs: fixes(track_no, fix_no, epoch_s, lon, lat, segment_s)
--- outputs: still_runs, stops
+-- outputs: checkpoints, stops
 -- portable: yes
 
 -- step: checkpoints (view). About one fix per minute, and both ends of every longer segment. Over a few
@@ -14,8 +14,8 @@ SELECT
 FROM {fixes}
 WINDOW presorted AS (PARTITION BY track_no ORDER BY fix_no)
 QUALIFY
-    coalesce(segment_s >= 60, TRUE) OR lead(segment_s) OVER presorted IS NULL
-    OR lead(epoch_s) OVER presorted >= epoch_s - (epoch_s % 60 + 60) % 60 + 60;
+    coalesce(segment_s >= $checkpoint_s, TRUE) OR lead(segment_s) OVER presorted IS NULL
+    OR floor_div(lead(epoch_s) OVER presorted, $checkpoint_s) > floor_div(epoch_s, $checkpoint_s);
 
 -- step: judged (view). One row per checkpoint. The way to it is still if it is slow and short. A somewhat longer
 -- way is scatter if the ship has made no headway since the third or the tenth checkpoint before.
