@@ -10,7 +10,7 @@ def name_options_as_flags() -> None:
 
 
 def flag_of(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return "--" + name.removesuffix("_").replace("_", "-")
 
 
 def option_name(name: str, value: object = None) -> str:
@@ -21,7 +21,7 @@ def option_name(name: str, value: object = None) -> str:
     """
     if not _is_command_line:
         return name if value is None else f"{name}={value!r}"
-    flag = flag_of(f"no_{name}" if value is False else name.removesuffix("_"))
+    flag = flag_of(f"no_{name}" if value is False else name)
     return flag if value is None or isinstance(value, bool) else f"{flag} {value}"
 
 

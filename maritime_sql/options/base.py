@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar, Union, get_args, get_origin
 
-from maritime_sql.errors import OptionError
+from maritime_sql.errors import OptionError, option_name
 from maritime_sql.errors import flag_of as flag_of
 
 T = TypeVar("T")
@@ -121,7 +121,7 @@ class Options:
                 if described.check:
                     described.check(value)
             except ValueError as error:
-                raise OptionError(f"{flag_of(declared.name)}: {error}.") from None
+                raise OptionError(f"{option_name(declared.name)}: {error}.") from None
             setattr(self, declared.name, value)
 
     def as_record(self) -> dict[str, Any]:

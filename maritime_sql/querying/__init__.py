@@ -1,6 +1,7 @@
 """Ad hoc SQL over stored results."""
 
 import inspect
+import warnings
 from collections.abc import Callable
 from functools import update_wrapper
 from typing import Any, Concatenate, ParamSpec
@@ -10,8 +11,9 @@ from duckdb import DuckDBPyRelation
 from maritime_sql.options.base import FilePath
 from maritime_sql.options.query import QueryOptions
 from maritime_sql.querying.exporting import export
-from maritime_sql.querying.session import ANSWER, answered
-from maritime_sql.results.result import relation_for_caller
+from maritime_sql.querying.session import answered
+from maritime_sql.querying.statements import query_text
+from maritime_sql.results.relations import relation_for_caller
 
 P = ParamSpec("P")
 
@@ -41,7 +43,10 @@ def _with_keywords_of(
 
 @_with_keywords_of(QueryOptions)
 def sql(query: FilePath, options: QueryOptions) -> DuckDBPyRelation:
-    """Run SQL, or a `.sql` file, over the results in `out`, `db` or `connection`, with the macros loaded.
+    """Run SQL, or a `.sql` file, with the macros loaded.
+
+    It reads the store that `db`, `out` or `from_` names, the database of `connection`, or the `results` of
+    analyses that were not stored.
 
     The last statement's rows are computed before this returns, so the relation holds no file open.
 
@@ -49,7 +54,11 @@ def sql(query: FilePath, options: QueryOptions) -> DuckDBPyRelation:
     >>> maritime_sql.sql("SELECT deficiency_category_name($code)", parameters={"code": 7105}).fetchall()
     [('fire safety',)]
     """
-    with answered(query, options, keep=True) as runner:
+    text = query_text(query)
+    with answered(text, options) as (session, answer):
+        rows = answer.materialize()
         if options.export:
-            export(runner, ANSWER, options.export)
-    return relation_for_caller(runner, ANSWER)
+            export(session.runner, rows, options.export, text)
+    for sentence in session.stale_sentences:
+        warnings.warn(sentence, stacklevel=3)
+    return relation_for_caller(session.runner, rows)

@@ -1,15 +1,16 @@
-"""Rows to CSV, JSON, Parquet, GeoJSON and GeoParquet."""
+"""Writes rows as CSV, JSON, Parquet, GeoJSON and GeoParquet."""
 
 import json
-import os
 import re
 from pathlib import Path
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step, identifier, literal
-from maritime_sql.errors import InputError, StorageError
+from maritime_sql.engine.steps import identifier, literal, without_comments
+from maritime_sql.engine.tables import Table
+from maritime_sql.errors import InputError, StorageError, option_name
 from maritime_sql.options.base import FilePath
 from maritime_sql.options.query import export_format
+from maritime_sql.results.files import written_whole
 
 _SETTINGS = {
     "csv": "FORMAT csv, HEADER",
@@ -21,42 +22,35 @@ _SETTINGS = {
 }
 _FORMULA = r"^(\s*[-=+@＝＋－＠]|[\t\r\n])"  # noqa: RUF001
 _NUMBER = r"-[0-9]+(\.[0-9]+)?"
+_CONVERTS_ZONES = re.compile(r"\btime\s*zone\b", re.IGNORECASE)
 _NEVER_TEXT = re.compile(
     r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DOUBLE|FLOAT|DECIMAL.*|BOOLEAN|DATE|TIME.*|INTERVAL"
 )
 
 
-def export(runner: DuckRunner, name: str, path: FilePath) -> int:
-    """Write a table to a file, in the format of its ending, and return the number of rows.
-
-    The file appears under its name only once it is whole.
-    """
-    target = Path(path).absolute()
-    partial = target.with_name(f".{os.urandom(4).hex()}.partial")
-    if not target.parent.is_dir():
-        raise StorageError(f"--export: there is no folder {target.parent}.")
-    try:
-        partial.touch()
-        count = write_rows(runner, name, partial, export_format(target))
-        partial.replace(target)
-    except OSError as error:
-        raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        partial.unlink(missing_ok=True)
-    return count
+def export(runner: DuckRunner, rows: Table, path: FilePath, query: str) -> int:
+    """Write the rows of a query to a file, in the format of its ending, and return their number."""
+    if not (folder := Path(path).absolute().parent).is_dir():
+        raise StorageError(f"{option_name('export')}: there is no folder {folder}.")
+    with written_whole(Path(path)) as draft:
+        draft.touch()  # This gives a plain message if the folder cannot be written to.
+        return write_rows(runner, rows, draft, export_format(path), query)
 
 
-def write_rows(runner: DuckRunner, name: str, path: Path, form: str) -> int:
-    columns = runner.columns(name)
-    selected = {column: _value(column, kind, form) for column, kind in columns.items()}
-    geometry = _geometry(columns, is_required=form != "parquet") if "geo" in form or form == "parquet" else {}
+def write_rows(runner: DuckRunner, rows: Table, path: Path, form: str, query: str) -> int:
+    columns = rows.columns()
+    # Every stored time is UTC, but DuckDB gives the same type to a time that a query has made local.
+    is_utc = not _CONVERTS_ZONES.search(without_comments(query))
+    selected = {column: _value(column, kind, form, is_utc) for column, kind in columns.items()}
+    geometry = geometry_of(columns, is_required="geo" in form) if "geo" in form or form == "parquet" else {}
     if form == "csv":
         selected = {re.sub(_FORMULA, r"'\1", column): value for column, value in selected.items()}
     listed = ", ".join(f"{value} AS {identifier(column)}" for column, value in (selected | geometry).items())
 
     def copy(settings: str) -> int:
-        statement = f"COPY (SELECT {listed} FROM {name}) TO {literal(path)} ({settings}, USE_TMP_FILE false)"
-        return int(runner.row(Step("export", statement))[0])
+        target = f"{literal(path)} ({settings}, USE_TMP_FILE false)"
+        statement = f"COPY (SELECT {listed} FROM {{rows}} AS answer) TO {target}"
+        return int(runner.query("export", statement, rows=rows).row()[0])
 
     count = copy(_SETTINGS[form])
     if geometry and not count and "parquet" in form:
@@ -67,8 +61,12 @@ def write_rows(runner: DuckRunner, name: str, path: Path, form: str) -> int:
     return count
 
 
-def _value(column: str, kind: str, form: str) -> str:
+def _value(column: str, kind: str, form: str, is_utc: bool) -> str:
     value = identifier(column)
+    if is_utc and kind in ("TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS"):
+        if "parquet" in form:
+            return f"timezone('UTC', CAST({value} AS TIMESTAMP))"
+        return f"replace(CAST({value} AS VARCHAR), ' ', 'T') || if(isfinite({value}), 'Z', '')"
     if form == "csv" and not _NEVER_TEXT.fullmatch(kind):
         # A spreadsheet shows a cell that starts with an apostrophe as text.
         text = f"CAST({value} AS VARCHAR)"
@@ -85,7 +83,8 @@ def _value(column: str, kind: str, form: str) -> str:
     return value
 
 
-def _geometry(columns: dict[str, str], is_required: bool) -> dict[str, str]:
+def geometry_of(columns: dict[str, str], *, is_required: bool) -> dict[str, str]:
+    """SQL for each geometry column. If one is required, it can be made from a longitude and a latitude."""
     named = {column.lower(): column for column in columns}
     if typed := {
         column: identifier(column) for column, kind in columns.items() if kind.startswith("GEOMETRY")
@@ -95,6 +94,7 @@ def _geometry(columns: dict[str, str], is_required: bool) -> dict[str, str]:
         return {column: f"CAST({identifier(column)} AS GEOMETRY)"}
     if not is_required:
         return {}
-    if "geometry" not in named and {"lon", "lat"} <= named.keys():
-        return {"geometry": "CAST('POINT (' || lon || ' ' || lat || ')' AS GEOMETRY)"}
+    for lon, lat in (("lon", "lat"), ("start_lon", "start_lat")):
+        if "geometry" not in named and {lon, lat} <= named.keys():
+            return {"geometry": f"CAST('POINT (' || {lon} || ' ' || {lat} || ')' AS GEOMETRY)"}
     raise InputError("These rows have no place. Select `lon` and `lat`, or well-known text as `geometry`.")

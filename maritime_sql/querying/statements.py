@@ -1,4 +1,4 @@
-"""From a query or file to statements, and which of them only read."""
+"""Splits a query or a file into statements, and tells which of them only read."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 from duckdb import Statement, StatementType
 
-from maritime_sql.errors import InputError, OptionError
+from maritime_sql.errors import InputError, OptionError, option_name
 
 _READING = {StatementType.SELECT, StatementType.SET, StatementType.VARIABLE_SET}
 _READING_STARTS = re.compile(
@@ -38,7 +38,8 @@ def split(connection: duckdb.DuckDBPyConnection, text: str, *, may_write: bool) 
         if not may_write and not _only_reads(statement):
             raise OptionError(
                 f"`{_words(statement).split()[0].upper()}` can change things, and this command only reads. "
-                "Use --write to change --db, --export FILE to write rows, or CREATE TEMP for a passing table."
+                f"Use {option_name('write', True)} to change a database, {option_name('export')} to write "
+                "rows to a file, or CREATE TEMP for a temporary table."
             )
     return statements
 

@@ -1,6 +1,5 @@
 import pytest
 
-from maritime_sql.engine.steps import Step
 from maritime_sql.options.run import RunOptions
 from maritime_sql.results.result import Findings
 from maritime_sql.results.run import public
@@ -9,9 +8,9 @@ from maritime_sql.results.run import public
 @public(RunOptions)
 def made_up(runner, source, options):
     schema, queries = source
-    for table, query in queries.items():
-        runner.table(Step(f"made_{table}", query))
-    return Findings(schema, {table: f"made_{table}" for table in queries}, [])
+    return Findings(
+        schema, {table: runner.query(table, sql).materialize() for table, sql in queries.items()}, []
+    )
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ import maritime_sql
 from maritime_sql import OptionError
 from maritime_sql.catalog import COMMANDS, GROUPS
 from maritime_sql.commands.builder import build_command
-from maritime_sql.commands.groups import app
 from maritime_sql.commands.config import read_config
 from maritime_sql.commands.declared import options_class
+from maritime_sql.commands.groups import app
 
 BY_NAME = {command.name: command for command in COMMANDS}
 

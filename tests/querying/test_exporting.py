@@ -1,6 +1,8 @@
 import csv
 import json
+from datetime import UTC, datetime
 
+import duckdb
 import pyarrow.parquet
 import pytest
 import shapely
@@ -33,6 +35,26 @@ def test_printed_csv_is_guarded_too(cli):
 def test_json_is_strict_and_unchanged(tmp_path):
     path = exported("SELECT '=1' AS a, 0 / 0 AS b, ['x'] AS c", tmp_path / "a.json")
     assert json.loads(path.read_text(), parse_constant=pytest.fail) == [{"a": "=1", "b": None, "c": ["x"]}]
+
+
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Tokyo"])
+def test_exported_times_say_that_they_are_utc(tmp_path, zone):
+    with duckdb.connect() as own:
+        own.execute(f"SET GLOBAL TimeZone = '{zone}'")
+        query = "SELECT TIMESTAMP '2020-12-01 16:30:00.5' AS ts, DATE '2020-12-01' AS day, 1 AS lon, 2 AS lat"
+        written = {
+            form: exported(query, tmp_path / f"a.{form}", connection=own)
+            for form in ("csv", "jsonl", "geojson", "parquet")
+        }
+    assert written["csv"].read_text().splitlines()[1] == "2020-12-01T16:30:00.5Z,2020-12-01,1,2"
+    assert all('"2020-12-01T16:30:00.5Z"' in written[form].read_text() for form in ("jsonl", "geojson"))
+    (time,) = pyarrow.parquet.read_table(written["parquet"])["ts"].to_pylist()
+    assert time == datetime(2020, 12, 1, 16, 30, 0, 500_000, UTC)
+
+
+def test_a_time_that_the_query_made_local_is_not_called_utc(tmp_path):
+    query = "SELECT TIMESTAMP '2020-12-01 16:30' AT TIME ZONE 'UTC' AT TIME ZONE 'Europe/Oslo' AS ts"
+    assert exported(query, tmp_path / "a.csv").read_text() == "ts\n2020-12-01 17:30:00\n"
 
 
 def test_no_rows_is_still_a_valid_file(tmp_path):
