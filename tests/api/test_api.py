@@ -59,9 +59,10 @@ def state(connection):
 
 
 def test_every_analysis_is_covered_here():
-    assert {command.function for command in COMMANDS} - set(CALLS) == {"demo", "report", "sql"}
+    assert {command.function for command in COMMANDS if command.argument == "FILE"} == set(CALLS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CALLS)
 def test_the_callers_connection_is_left_as_it_was(connection, capfd, recwarn, tmp_path, name):
     query, options = CALLS[name]
@@ -145,6 +146,7 @@ def test_a_function_shows_its_options_and_a_docstring(command):
     assert function.__doc__
 
 
+@pytest.mark.slow
 def test_a_type_checker_sees_options_and_results(tmp_path):
     pytest.importorskip("mypy")
     lines = [
@@ -175,6 +177,7 @@ def test_docstring_examples_run(name, tmp_path, monkeypatch):
     assert attempted and not failed
 
 
+@pytest.mark.slow
 def test_the_manual_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     manual = (ROOT / "docs/python.md").read_text(encoding="utf-8").replace("```", "")
