@@ -27,10 +27,10 @@ if TYPE_CHECKING:
     from maritime_sql.analyses.rules import rules as rules
     from maritime_sql.analyses.trips import trips as trips
     from maritime_sql.analyses.vessel import vessel as vessel
+    from maritime_sql.demonstration import demo as demo
     from maritime_sql.querying import sql as sql
     from maritime_sql.reporting import report as report
     from maritime_sql.results.result import Result as Result
-    from maritime_sql.tour import demo as demo
     from maritime_sql.upkeep.cache import cache as cache
     from maritime_sql.upkeep.refresh import refresh as refresh
 

@@ -35,7 +35,9 @@ GROUPS = {
 }
 
 COMMANDS = (
-    Command("demo", "tour", "demo.DemoOptions", "Run every analysis on the shipped sample.", None, "demo"),
+    Command(
+        "demo", "demonstration", "demo.DemoOptions", "Run every analysis on the shipped sample.", None, "demo"
+    ),
     Command("load ais", "analyses.load_ais", "ais.LoadAisOptions", "Load AIS positions and ships."),
     Command("load psc", "analyses.psc.load", "psc.LoadPscOptions", "Load inspections and deficiencies."),
     Command(

@@ -18,7 +18,7 @@ LAYERS = [
     {"ingest", "mining"},
     {"tracks"},
     {"analyses", "querying", "reporting"},
-    {"upkeep", "tour"},
+    {"upkeep", "demonstration"},
     {"commands"},
 ]
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}

@@ -1,21 +1,33 @@
-"""Runs `demo`, printing each step as it ends."""
+"""Runs `demo`, and prints the main finding of each analysis."""
 
+import shlex
+import textwrap
 from typing import Any
 
 import maritime_sql
-from maritime_sql.commands.printing import print_result
 from maritime_sql.options.demo import DemoOptions
-from maritime_sql.results.result import Result
+
+_WIDTH = 100
+_OPENING = "Analysing a real week of AIS in New York Harbor, and synthetic inspections and accidents."
 
 
 def run(_source: object, given: dict[str, Any], quiet: bool) -> None:
     options = DemoOptions.from_given(given)
-
-    def show(title: str, result: Result) -> None:
-        print(f"== {title}\n")
-        print_result(result, given | {"out": options.out})
-        print()
-
-    written = maritime_sql.demo(out=options.out, db=options.db, on_result=None if quiet else show)
     if not quiet:
-        print("== report\n", *written.summary, sep="\n")
+        print(_OPENING, flush=True)
+    written = maritime_sql.demo(out=options.out, db=options.db)
+    if quiet:
+        return
+    for title, findings in written.findings.items():
+        print(
+            f"\n{title}",
+            textwrap.fill(" ".join(findings[:2]), _WIDTH, initial_indent="  ", subsequent_indent="  "),
+            sep="\n",
+        )
+    store = shlex.quote(str(options.out))
+    print(
+        f"\nOpen {written.path} in a browser to explore the results. To go on from here:",
+        f'  maritime-sql vessel "OWLS HEAD" --from {store}',
+        f'  maritime-sql sql "FROM encounters.encounters LIMIT 5" --from {store}',
+        sep="\n",
+    )

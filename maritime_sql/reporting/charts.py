@@ -8,7 +8,7 @@ from maritime_sql.reporting.parts import ASSETS, Row, Spec
 
 VEGA_LITE_VERSION = "6.4"
 
-BLUE, ORANGE, GREY, INK, MUTED = "#1f6aa5", "#e0781f", "#a9b4c0", "#17283a", "#55657a"
+BLUE, ORANGE, RED, GREY, INK, MUTED = "#1f6aa5", "#e0781f", "#d62839", "#a9b4c0", "#17283a", "#55657a"
 PALETTE = [
     BLUE,
     ORANGE,
@@ -171,3 +171,18 @@ def dashed_line(channel: str, value: float) -> Spec:
     return layer("rule", style, **{channel: {"datum": value, "type": "quantitative"}}) | {
         "data": {"values": [{}]}
     }
+
+
+def timeline(rows: Sequence[Row], y: Spec, colours: Mapping[str, str]) -> Spec:
+    """A bar from each row's `start_ts` to its `end_ts`. A click follows its `link`, and the selected one stands out."""
+    is_selected = "datum.link == selected"
+    # A flock is often a convoy too, so each series has its own side of the line.
+    beside = {"expr": f"datum.series == {json.dumps(next(iter(colours)))} ? -2.5 : 2.5"}
+    style = {"strokeCap": "round", "cursor": "pointer", "yOffset": beside}
+    style |= {
+        "strokeWidth": {"expr": f"{is_selected} ? 13 : 6"},
+        "opacity": {"expr": f"{is_selected} ? 1 : 0.6"},
+    }
+    times = {"x": utc_time("start_ts"), "x2": {"field": "end_ts"}}
+    spans = layer("rule", style, **times, y=y, color=coloured("series", colours), tooltip={"field": "label"})
+    return chart(rows, spans, height=200) | {"params": [{"name": "selected", "value": ""}]}

@@ -1,57 +1,52 @@
-"""Writes the page, and figures as PNG or SVG."""
+"""Writes figures as PNG or SVG."""
 
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import vl_convert
 
-from maritime_sql.errors import OptionError, StorageError
 from maritime_sql.reporting.charts import THEME, VEGA_LITE_VERSION
-from maritime_sql.reporting.parts import Figure, Section, to_json
+from maritime_sql.reporting.maps.drawing import MAP_WIDTH_PX
+from maritime_sql.reporting.packing import to_json
+from maritime_sql.reporting.parts import Chart, Map, Section, View, named_views
+from maritime_sql.results.files import written_whole
 
-_WIDTH_PX = 960
 _HALF_WIDTH_PX = 600
 
 
-def check_page_path(path: Path) -> None:
-    """A slip such as `--html results.duckdb` must not cost the results."""
-    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
-        raise OptionError(f"--html: {path} is not the name of an .html file.")
+def write_file(path: Path, content: bytes) -> None:
+    with written_whole(path) as draft:
+        draft.write_bytes(content)
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    partial = path.with_name(f".partial-{os.urandom(4).hex()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content)
-        partial.replace(path)
-    except OSError as error:
-        raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+def views_of(figure: Chart | Map) -> list[View]:
+    return figure.views if isinstance(figure, Chart) else figure.draw_views()
 
 
 def save_figures(sections: Sequence[Section], folder: Path, ending: str) -> list[Path]:
-    """Save each figure as the page first shows it."""
+    """Save each figure under its name, and each choice of its menu as `<name>-<choice>`."""
     paths = []
-    for section in sections:
-        for figure in (part for part in section.parts if isinstance(part, Figure)):
-            svg = _svg(figure, section.is_synthetic)
-            paths.append(folder / f"{figure.name}.{ending}")
-            write_whole(paths[-1], svg.encode() if ending == "svg" else vl_convert.svg_to_png(svg, scale=2))
+    for figure in (part for section in sections for part in section.parts if isinstance(part, Chart | Map)):
+        for position, (choice, view) in enumerate(named_views(views := views_of(figure)).items()):
+            content = image_bytes(svg_of(figure, view), ending)
+            is_choice = len(views) > 1 or view.label or view.name
+            for name in [figure.name] * (position == 0) + [f"{figure.name}-{choice}"] * bool(
+                is_choice and choice != "all"
+            ):
+                paths.append(folder / f"{name}.{ending}")
+                write_file(paths[-1], content)
     return paths
 
 
-def _svg(figure: Figure, is_synthetic: bool) -> str:
-    view = figure.views[0]
-    subtitle = [line for line in (view.label, "Synthetic data" if is_synthetic else "") if line]
+def image_bytes(svg: str, ending: str) -> bytes:
+    return svg.encode() if ending == "svg" else vl_convert.svg_to_png(svg, scale=2)
+
+
+def svg_of(figure: Chart | Map, view: View) -> str:
+    """The figure leaves the page, so it takes its title and caveats along."""
     spec = view.spec | {
-        "width": _HALF_WIDTH_PX if figure.is_half else _WIDTH_PX,
-        "title": {"text": figure.title, "subtitle": subtitle},
+        "width": _HALF_WIDTH_PX if isinstance(figure, Chart) and figure.is_half else MAP_WIDTH_PX,
+        "title": {"text": figure.title, "subtitle": [line for line in (view.label, *figure.caveats) if line]},
         "padding": 12,
         "config": THEME,
     }

@@ -1,118 +1,196 @@
-"""Sections to HTML. All text is escaped here, and all data reaches the script as JSON."""
+"""Sections to HTML. All text is escaped here, and all data reaches the script packed."""
 
+import base64
+import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from html import escape
+from importlib.util import find_spec
+from pathlib import Path
 from string import Template
+from urllib.parse import quote
 
 import vl_convert
 
 from maritime_sql import __version__
-from maritime_sql.options.report import TILE_HOST, ReportOptions
-from maritime_sql.reporting.charts import THEME, VEGA_LITE_VERSION
-from maritime_sql.reporting.parts import ASSETS, Figure, Section, Table, to_json
-from maritime_sql.reporting.settings import changed_settings, settings
-from maritime_sql.reporting.stored import Run
-from maritime_sql.reporting.wording import listed, moment
+from maritime_sql.options.report import TILE_HOST
+from maritime_sql.reporting.charts import VEGA_LITE_VERSION
+from maritime_sql.reporting.explorer import explorer_packs
+from maritime_sql.reporting.maps.background import COAST_CREDIT
+from maritime_sql.reporting.packing import to_json
+from maritime_sql.reporting.page_data import Directory, PackedTable, pack_tables, ships_in
+from maritime_sql.reporting.parts import ASSETS, Chart, Finding, Listing, Map, Part, Section
+from maritime_sql.reporting.settings import changed_settings, input_names, settings, summary_of
+from maritime_sql.reporting.stored import Stored
+from maritime_sql.reporting.wording import moment, only_top, sentences
+from maritime_sql.results.record import Run
+from maritime_sql.units import listed
 
-_EXPORTS = "window.vegaEmbed = vegaEmbed;"
-_ON_RUNS = (
-    '<p class="caption">What differs from the defaults. Open a run for its summary and every value.</p>'
-)
-_SYNTHETIC = '<span class="badge">Synthetic data</span>'
+_SCRIPTS = ("data", "tables", "charts", "maps", "tracks", "explorer", "search", "start")
+_ON_RUNS = "Each line shows what differed from the defaults. Open it for the run's summary and every value."
 
 
-def page_html(sections: Sequence[Section], runs: Sequence[Run], options: ReportOptions) -> str:
-    parts = [part for section in sections for part in section.parts]
-    tile_host = TILE_HOST.match(options.tiles or "")
-    data = {
-        "theme": THEME,
-        "tiles": {"url": options.tiles, "credit": options.tiles_credit or tile_host[0]}
-        if tile_host
-        else None,
-        "figures": {part.name: part.views for part in parts if isinstance(part, Figure)},
-        "tables": {part.name: _table_data(part) for part in parts if isinstance(part, Table)},
+def page_html(
+    stored: Stored, sections: Sequence[Section], opening: Finding | None, case_ships: Sequence[str]
+) -> str:
+    """`opening` cites the row or ship that is selected at first. With `case_ships`, the page is their case file."""
+    shown = [section for section in sections if section.name != "case"]
+    parts = [part for section in shown for part in section.parts]
+    listings = [part for part in parts if isinstance(part, Listing)]
+    directory = Directory(stored, {*ships_in(stored, listings), *case_ships})
+    cited = defaultdict(list, {"set": list(stored.options.itemset), "group": list(stored.options.group)})
+    for finding in (finding for section in sections for finding in section.findings):
+        cited[finding.part].append(str(finding.choice))
+    tables = pack_tables(stored, listings, cited, directory)
+    packs = explorer_packs(stored, parts, tables, directory, _link(opening) if opening else "")
+    scripts = {
+        "chart_library": _chart_library(),
+        "map_library": _library_file("xstatic.pkg.leaflet", "data/leaflet.js").partition(
+            "//# sourceMappingURL"
+        )[0],
+        "script": "".join(_asset(f"{name}.js") for name in _SCRIPTS),
     }
-    files = list(dict.fromkeys(name for run in runs for name in run.files))
-    links = [("findings", "Findings"), *((section.name, section.title) for section in sections)]
+    tile_host = TILE_HOST.match(stored.options.tiles or "")
+    files = list(dict.fromkeys(name for run in stored.runs for name in input_names(run)))
+    links = [("findings", "Findings"), *((section.name, section.title) for section in shown)]
+    default_title = (
+        f"Case file: {listed(list(map(stored.ship, case_ships)), most=3)}"
+        if case_ships
+        else "Maritime analysis report"
+    )
     return Template(_asset("page.html")).substitute(
-        title=escape(options.title),
-        inputs=escape(f"From {listed(files, 5)}. " if files else ""),
-        finished=moment(max(run.finished for run in runs)),
+        scripts,
+        script_hashes=" ".join(map(_script_hash, scripts.values())),
+        title=escape(stored.options.title or default_title),
+        page_kind="case-file" if case_ships else "",
+        inputs=escape(f"From {listed(files, most=4)}. " if files else ""),
+        finished=moment(max(run.finished_ts for run in stored.runs)),
         version=__version__,
+        coast_credit=COAST_CREDIT,
         tile_host=tile_host[0] if tile_host else "",
         links="".join(f'<a href="#{name}">{escape(title)}</a>' for name, title in links),
-        findings="\n".join(_finding(section) for section in sections if section.figure),
-        sections="\n".join(_section(section, runs) for section in sections),
-        style=_asset("page.css"),
-        data=to_json(data),
-        library=_chart_library() if data["figures"] else "",
-        script=_asset("tables.js") + _asset("figures.js"),
+        warnings=_notes(stored.stale_sentences, "note warning"),
+        findings="\n".join(_headline(section) for section in sections if section.headline),
+        sections="\n".join(_section(section, tables, stored.runs) for section in shown),
+        style=_library_file("xstatic.pkg.leaflet", "data/leaflet.css") + _asset("page.css"),
+        packs="\n".join(
+            f'<script type="text/plain" data-pack="{name}">{text}</script>' for name, text in packs.items()
+        ),
+        table_library=to_json(_library_file("itables", "html/dt_bundle.js")),
     )
 
 
 @cache
 def _chart_library() -> str:
-    return vl_convert.javascript_bundle(_EXPORTS, vl_version=VEGA_LITE_VERSION)
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;", vl_version=VEGA_LITE_VERSION)
+
+
+def _library_file(package: str, path: str) -> str:
+    """A file that a package ships. The package is not imported, since itables would import pandas."""
+    spec = find_spec(package)
+    if not spec or not spec.origin:
+        raise ModuleNotFoundError(f"No module named {package!r}", name=package)
+    return (Path(spec.origin).parent / path).read_text(encoding="utf-8")
 
 
 def _asset(name: str) -> str:
     return (ASSETS / name).read_text(encoding="utf-8")
 
 
-def _table_data(table: Table) -> dict[str, object]:
-    columns = [each for each in table.columns if any(row[each.key] is not None for row in table.rows)]
-    rows = [[row[column.key] for column in columns] for row in table.rows]
-    return {"columns": [{"heading": each.heading, "kind": each.kind} for each in columns], "rows": rows}
+def _script_hash(script: str) -> str:
+    """The content security policy lets only these scripts run."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def _finding(section: Section) -> str:
-    number, noun = section.figure or (0, "")
-    return (
-        f'<a class="finding" href="#{section.name}"><div><strong>{number:,}</strong>{escape(noun)}</div>'
-        f"<div><h3>{escape(section.title)}{_SYNTHETIC * section.is_synthetic}</h3>"
-        f"<p>{escape(section.finding)}</p></div></a>"
+def _link(finding: Finding) -> str:
+    return f"#{finding.part}" + ("" if finding.choice is None else f"={quote(str(finding.choice), safe='')}")
+
+
+def _findings(section: Section) -> str:
+    return "".join(
+        f"<p>{escape(finding.text)}"
+        + (f' <a class="cite" href="{_link(finding)}">Show&nbsp;&rsaquo;</a>' if finding.part else "")
+        + "</p>"
+        for finding in section.findings
     )
 
 
-def _section(section: Section, runs: Sequence[Run]) -> str:
-    notes = "".join(f'<p class="note">{escape(note)}</p>' for note in section.notes)
-    parts = [_figure(part) if isinstance(part, Figure) else _table(part) for part in section.parts]
+def _badges(caveats: Sequence[str]) -> str:
+    return "".join(f' <span class="badge">{escape(caveat)}</span>' for caveat in caveats)
+
+
+def _notes(notes: Sequence[str], style: str) -> str:
+    return f'<p class="{style}">{escape(" ".join(notes))}</p>' if notes else ""
+
+
+def _headline(section: Section) -> str:
+    number, noun = section.headline or (0, "")
+    return (
+        f'<div class="finding"><div><strong>{number:,}</strong>{escape(noun)}</div>'
+        f"<div><h3>{escape(section.title)}{_badges(list(section.caveats))}</h3>{_findings(section)}</div></div>"
+    )
+
+
+def _section(section: Section, tables: dict[str, PackedTable], runs: Sequence[Run]) -> str:
+    cards = [
+        _table(tables[part.name]) if isinstance(part, Listing) else _figure(part) for part in section.parts
+    ]
     if section.name == "runs":
-        parts.insert(0, f'<div class="card"><h3>Parameters</h3>{_ON_RUNS}{"".join(map(_run, runs))}</div>')
+        cards.append(
+            f'<div class="card"><h3>Parameters</h3><p class="caption">{_ON_RUNS}</p>{"".join(map(_run, runs))}</div>'
+        )
     return (
-        f'<section id="{section.name}"><h2>{escape(section.title)}{_SYNTHETIC * section.is_synthetic}</h2>'
-        f'<p class="lead">{escape(section.finding)}</p>{notes}'
-        f'<div class="parts">{"".join(parts)}</div></section>'
+        f'<section id="{section.name}"><h2>{escape(section.title)}{_badges(list(section.caveats))}</h2>'
+        f'<div class="lead">{_findings(section)}</div>'
+        f"{_notes(list(section.caveats.values()), 'note warning')}{_notes(section.notes, 'note')}"
+        f'<div class="parts">{"".join(cards)}</div></section>'
     )
 
 
-def _figure(figure: Figure) -> str:
+def _heading(tag: str, part: Part, caption: str) -> str:
     return (
-        f'<figure class="card{" half" * figure.is_half}" id="{figure.name}"><figcaption>'
-        f'<h3>{escape(figure.title)}</h3><p class="caption">{escape(figure.caption)}</p></figcaption>'
-        '<div class="controls"></div><div class="drawing"></div><p class="caption view-note"></p></figure>'
+        f'<{tag} class="heading"><h3>{escape(part.title)}{_badges(part.caveats)}</h3><span class="tools"></span>'
+        f'<p class="caption">{escape(caption)}</p></{tag}><div class="controls"></div>'
     )
 
 
-def _table(table: Table) -> str:
+def _figure(figure: Part) -> str:
+    is_half = isinstance(figure, Chart) and figure.is_half
+    drawing = (
+        '<div class="map"></div><div class="legend"></div>'
+        if isinstance(figure, Map)
+        else '<div class="drawing"></div>'
+    )
     return (
-        f'<div class="card table" id="{table.name}"><h3>{escape(table.title)}</h3>'
-        f'<p class="caption">{escape(table.caption)}</p></div>'
+        f'<figure class="card{" half" * is_half}" id="{figure.name}">{_heading("figcaption", figure, figure.caption)}'
+        f'{drawing}<p class="caption view-note"></p></figure>'
+    )
+
+
+def _table(table: PackedTable) -> str:
+    listing = table.listing
+    caption = sentences(listing.caption, only_top(table.n_rows, table.total, "rows", listing.source))
+    terms = " ".join(
+        f"<b>{escape(each.heading)}:</b> {escape(each.meaning)}" for each in table.columns if each.meaning
+    )
+    return (
+        f'<div class="card table{" selectable" * bool(listing.shows)}" id="{listing.name}">{_heading("div", listing, caption)}'
+        f'<div class="grid"></div><p class="caption terms">{terms}</p></div>'
     )
 
 
 def _run(run: Run) -> str:
     unusual = changed_settings(run)
     changed = " ".join(f"{flag} {value}".strip() for flag, value in unusual.items())
-    files = [name for name in run.files if name not in unusual.values()]
+    files = [name for name in input_names(run) if name not in unusual.values()]
     values = "".join(
         f"<div><dt>{escape(flag)}</dt><dd>{escape(value)}</dd></div>" for flag, value in settings(run).items()
     )
     return (
         f"<details><summary><b>{escape(run.command)}</b> "
         f"<code>{escape(listed(files))} {escape(changed)}</code></summary>"
-        f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in run.summary)}</ul><dl>{values}</dl>"
-        f'<p class="caption">Finished {moment(run.finished)}, maritime-sql {escape(run.version)}.</p>'
+        f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in summary_of(run))}</ul><dl>{values}</dl>"
+        f'<p class="caption">Finished {moment(run.finished_ts)}, maritime-sql {escape(run.version)}.</p>'
         "</details>"
     )

@@ -1,12 +1,12 @@
 """What a page is made of. Every string here is plain text; only `page` knows HTML."""
 
-import json
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+
+from maritime_sql.engine.tables import Table
 
 Row = dict[str, Any]
 Spec = dict[str, Any]
@@ -21,62 +21,126 @@ class View(NamedTuple):
     spec: Spec
     label: str = ""
     note: str = ""
+    name: str = ""
+    """Stands for it in links and file names, where its label would be too long."""
 
 
 @dataclass
-class Figure:
+class Part:
     name: str
     """Its id in the page, and the name of its file."""
     title: str
     caption: str
+    _: KW_ONLY
+    caveats: list[str] = field(default_factory=list)
+    """Short warnings, such as "Synthetic data", that go wherever the part goes."""
+
+
+@dataclass
+class Chart(Part):
     views: list[View]
     is_half: bool = False
     """Shares a row with its neighbour on a wide screen."""
 
 
+@dataclass
+class Map(Part):
+    """The page draws it from a table's rows or from an image. Its views are only for saving as files."""
+
+    colours: Mapping[str, str]
+    draw_views: Callable[[], list[View]]
+    listing: "Listing | None" = None
+    raster: Row | None = None
+
+
+Kind = Literal[
+    "text",
+    "list",
+    "ships",
+    "id",
+    "flag",
+    "count",
+    "number",
+    "percent",
+    "probability",
+    "time",
+    "date",
+    "duration",
+]
+
+
 class Column(NamedTuple):
     key: str
     heading: str
-    kind: Literal["text", "list", "id", "count", "number", "percent", "tiny", "time"] = "text"
+    kind: Kind = "text"
+    meaning: str = ""
+    """A definition, for a heading that a newcomer would not know."""
+    unit: float = 1
+    """How many of the stored unit make one of the unit shown."""
+    spell: Callable[[Any], str | None] | None = None
+    """Puts a stored code into words."""
+    is_in_brief: bool = False
+    """Is told in a ship's timeline."""
 
 
 @dataclass
-class Table:
-    name: str
-    title: str
-    columns: list[Column]
-    rows: list[Row]
-    caption: str = ""
+class Listing(Part):
+    """A table of the page. A column that its rows lack, or in which all are NULL, is left out.
+
+    The rows are in order, and have an `id`. For the explorer they may have `ships`, `start_ts`, `end_ts`,
+    `lon`, `lat`, `path_lon`, `path_lat`, and a `series` that names the row's kind.
+    """
+
+    columns: Sequence[Column]
+    rows: Table
+    source: str
+    """The stored table that has all of the rows."""
+    _: KW_ONLY
+    noun: str = ""
+    shows: Literal["event", "set", "record", "ship"] | None = None
+    """What the explorer makes of a row: a span of time, the meetings of its ships, or its values alone."""
+    margin_s: int = 0
+    """How long before and after a row its ships' tracks are shown."""
+    place_name: str = ""
+    colours: Mapping[str, str] | None = None
+    """The colour of each series, if its rows are marked on maps."""
+
+
+class Finding(NamedTuple):
+    text: str
+    part: str = ""
+    """The table or figure that it cites."""
+    choice: object = None
+    """The id of the row, or the name of the view."""
 
 
 @dataclass
 class Section:
-    name: str
-    title: str
-    finding: str
-    """The main result in plain words."""
-    parts: Sequence[Figure | Table] = ()
-    figure: tuple[int, str] | None = None
+    findings: list[Finding]
+    parts: list[Part] = field(default_factory=list)
+    headline: tuple[int, str] | None = None
     """One number for the overview, and what it counts."""
     notes: list[str] = field(default_factory=list)
-    is_synthetic: bool = False
+    name: str = ""
+    title: str = ""
+    caveats: dict[str, str] = field(default_factory=dict)
+    """Each short warning, with its sentence."""
 
 
-def to_json(value: object) -> str:
-    """Strict JSON that is also safe inside a script element."""
-    return json.dumps(_plain(value), separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
+def slug(label: str) -> str:
+    """
+    >>> slug("By ship type"), slug("Support 0.2, 海")
+    ('by-ship-type', 'support-0-2-海')
+    """
+    return "-".join(re.findall(r"[^\W_]+", label.lower()))[:60].strip("-")
 
 
-def _plain(value: object) -> object:
-    match value:
-        case dict():
-            return {key: _plain(each) for key, each in value.items()}
-        case list() | tuple():
-            return [each if type(each) is int else _plain(each) for each in value]
-        case float():
-            return float(f"{value:.8g}") if math.isfinite(value) else None
-        case datetime():
-            return value.isoformat(timespec="seconds") + "Z"
-        case None | int() | str():
-            return value
-    return str(value)
+def named_views(views: Sequence[View]) -> dict[str, View]:
+    """Each view under a name of its own."""
+    named: dict[str, View] = {}
+    for view in views:
+        name = view.name or slug(view.label) or "view"
+        while name in named:
+            name += f"-{len(named) + 1}"
+        named[name] = view
+    return named

@@ -8,9 +8,26 @@ from typing import Any
 from maritime_sql.catalog import COMMANDS
 from maritime_sql.options.base import flag_of
 from maritime_sql.options.engine import EngineOptions
-from maritime_sql.reporting.stored import Run
+from maritime_sql.results.record import Run
 
 _HOUSEKEEPING = {each.name for each in fields(EngineOptions)}
+
+
+def input_names(run: Run) -> list[str]:
+    """The names of a run's input files. The page may go to a client, so it names no folder."""
+    return [PurePath(path).name for path in _input_paths(run)]
+
+
+def summary_of(run: Run) -> list[str]:
+    """The sentences that a run printed, with no folder in them."""
+    lines = run.summary
+    for path in _input_paths(run):
+        lines = [line.replace(path, PurePath(path).name) for line in lines]
+    return lines
+
+
+def _input_paths(run: Run) -> list[str]:
+    return [str(each["path"]) for each in run.inputs if each.get("path")]
 
 
 def settings(run: Run) -> dict[str, str]:
@@ -56,6 +73,6 @@ def _text(value: object, run: Run) -> str:
             return f"{value:.6g}"
         case list():
             return ", ".join(_text(each, run) for each in value)
-        case str() if PurePath(value).is_absolute() or PurePath(value).name in run.files:
+        case str() if PurePath(value).is_absolute() or PurePath(value).name in input_names(run):
             return PurePath(value).name
     return str(value)

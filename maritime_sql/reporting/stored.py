@@ -1,139 +1,209 @@
-"""The results that a page is made from."""
+"""The results that a page is made from: those of a store, or those that Python holds."""
 
-import json
-import re
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from functools import cached_property
-from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
 import pyarrow
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step, identifier
-from maritime_sql.errors import OptionError
+from maritime_sql.engine.interrupt import interruptible
+from maritime_sql.engine.steps import identifier
+from maritime_sql.engine.tables import Outputs, Table
+from maritime_sql.errors import InputError, OptionError
 from maritime_sql.options.report import ReportOptions
+from maritime_sql.reporting.maps.frame import Frame, Numbers, seam_deg
 from maritime_sql.reporting.parts import Row
-from maritime_sql.results.opening import open_results
-from maritime_sql.tracks.ports import WORLD_PORT_INDEX
+from maritime_sql.results.opening import open_store
+from maritime_sql.results.record import Run
+from maritime_sql.results.result import Result
+from maritime_sql.results.staleness import stale_runs, stale_sentences
+from maritime_sql.tracks.coast import LAND_CELLS
+from maritime_sql.units import duration_s
 
+BUSY_SQUARE_DEG = 0.001
 
-class Run(NamedTuple):
-    command: str
-    finished: datetime
-    parameters: dict[str, Any]
-    files: list[str]
-    """The names of its input files, without their folders: the page may go to a client."""
-    summary: list[str]
-    version: str
-
-    @property
-    def is_synthetic(self) -> bool:
-        return any(re.search(r"(?<![a-z])synthetic", name.lower()) for name in self.files)
+_IDENTITY_COLUMNS = ("vessel_id", "name", "imo", "ship_type")
+_STRAY_SHARE = 0.0005
+"""So many positions on each side may fall outside a frame: one stray fix must not shrink the rest to a dot."""
 
 
 class Stored:
-    def __init__(self, runner: DuckRunner, options: ReportOptions) -> None:
+    """Tables by `schema.table`. Older stores lack some tables and columns, so sections ask before they read."""
+
+    def __init__(
+        self, runner: DuckRunner, options: ReportOptions, tables: Mapping[str, Table], runs: Sequence[Run]
+    ) -> None:
         self.runner = runner
         self.options = options
-        self.tables = open_results(runner, options.out, options.db)
-        self.positions = self.first_of("ais.positions", "trips.positions")
-        """The table behind the view `stored_positions`."""
-        if self.positions:
-            self.alias(self.positions, "stored_positions")
-        self.runs = [_run(row) for row in self.rows("report/runs")] if "runs" in self.tables else []
+        self.tables = tables
+        self.runs = runs
         """The runs whose results stand: every load, and the last of each analysis."""
+        self.stale_commands: set[str] = set()
+        self.stale_sentences: list[str] = []
 
-    def has(self, *tables: str) -> bool:
-        return self.tables.issuperset(tables)
+    def __getitem__(self, name: str) -> Table:
+        return self.tables[name]
 
-    def first_of(self, *tables: str) -> str | None:
-        return next((table for table in tables if self.has(table) and self.count(table)), None)
+    def has(self, *names: str) -> bool:
+        return all(name in self.tables for name in names)
 
-    def count(self, table: str) -> int:
-        return self.runner.count(_quoted(table))
+    def has_rows(self, name: str) -> bool:
+        return self.has(name) and self[name].count() > 0
 
-    def columns(self, table: str) -> dict[str, str]:
-        return self.runner.columns(_quoted(table))
+    def run(self, command: str) -> Run:
+        return next(run for run in reversed(self.runs) if run.command == command)
 
-    def alias(self, table: str, name: str) -> None:
-        self.runner.alias(_quoted(table), name)
-
-    def rows(self, step: Step | str, /, **values: object) -> list[Row]:
-        found: list[Row] = self.runner.arrow(step, **values).to_pylist()
-        return found
-
-    def all_of(self, table: str) -> list[Row]:
-        """A table that is small by nature."""
-        return self.rows(Step(f"report/{table}", f"SELECT * FROM {_quoted(table)}"))
-
-    def top(self, table: str, order: str, most: int | None = None) -> list[Row]:
-        """The first rows in an order that has no ties; as many as a table of the page holds by default."""
-        query = f"SELECT * FROM {_quoted(table)} ORDER BY {order} LIMIT $most"
-        return self.rows(Step(f"report/top of {table}", query), most=most or self.options.top)
-
-    def picked(self, table: str, key: str, ids: Sequence[str], flag: str) -> list[Row]:
-        """The rows that the user named with an option, in the user's order."""
-        wanted = list(dict.fromkeys(map(int, ids)))
-        step = Step(
-            f"report/picked of {table}", f"SELECT * FROM {_quoted(table)} WHERE list_contains($ids, {key})"
+    def conclusion(self, command: str) -> str:
+        """What a run found, or why it found nothing. Version 0.1 stored only the whole summary."""
+        run = self.run(command)
+        return " ".join(
+            [run.conclusion, *run.summary[run.summary.index(run.conclusion) + 1 :]]
+            if run.conclusion in run.summary
+            else run.summary
         )
-        found = {row[key]: row for row in self.rows(step, ids=wanted)} if wanted and self.has(table) else {}
-        for missing in sorted(set(wanted) - found.keys()):
-            raise OptionError(f"{flag}: {table} has no {key} {missing}.")
-        return [found[each] for each in wanted]
 
-    def parameters(self, command: str) -> dict[str, Any]:
-        return next((run.parameters for run in reversed(self.runs) if run.command == command), {})
+    def select(self, table: Table | str, order: str = "", where: str = "true", /, **added: str) -> Table:
+        """A view of a table in order, with more columns, each given as a SQL expression.
 
-    def summary(self, command: str) -> list[str]:
-        return [line for run in self.runs if run.command == command for line in run.summary]
+        A term of the order is passed over if its column is missing, as it may be in an older store.
+        """
+        rows = self[table] if isinstance(table, str) else table
+        known = {*rows.columns(), *added}
+        terms = [term for term in order.split(", ") if term and term.split()[0] in known]
+        kept = [identifier(column) for column in rows.columns() if column not in added]
+        columns = ", ".join([*kept, *(f"{sql} AS {identifier(name)}" for name, sql in added.items())])
+        sorting = f" ORDER BY {', '.join(terms)}" if terms else ""
+        return self.query(
+            f"SELECT * FROM (SELECT {columns} FROM {{stored}}) WHERE {where}{sorting}", stored=rows
+        )
 
-    def conclusion(self, command: str, opening: str) -> str:
-        """A run's summary from the sentence that opens so. It explains an empty result."""
-        summary = self.summary(command)
-        start = next((at for at, line in enumerate(summary) if line.startswith(opening)), len(summary) - 1)
-        return " ".join(summary[start:])
+    def column_or(self, name: str, column: str, otherwise: str = "NULL") -> str:
+        """SQL for a column that an older store lacks."""
+        return column if column in self[name].columns() else otherwise
+
+    def query(self, sql: str, /, **arguments: object) -> Table:
+        return self.runner.query("report/rows", sql, portable=False, **arguments)
+
+    def first(self, rows: Table, most: int) -> list[Row]:
+        return self.query("SELECT * FROM {listed} LIMIT $most", listed=rows, most=most).records()
+
+    def with_ids(self, rows: Table, ids: Sequence[Any]) -> list[Row]:
+        """The rows that have these ids, in that order."""
+        sql = "SELECT * FROM {listed} WHERE list_contains($ids, id) ORDER BY list_position($ids, id)"
+        return self.query(sql, listed=rows, ids=list(ids)).records() if ids else []
+
+    def summary(self, output: str, /, **arguments: object) -> Table:
+        return self.runner.output("report/summaries", output, **arguments)
+
+    def from_rows(self, rows: Sequence[Row]) -> Table:
+        return self.runner.from_arrow("report_rows", pyarrow.Table.from_pylist(list(rows)))
+
+    @property
+    def slot_s(self) -> int:
+        """The length of a slot in the stored run of `cooccur`."""
+        return duration_s(self.run("cooccur").parameters["slot"])
+
+    @cached_property
+    def positions_name(self) -> str | None:
+        """The best of the tables that hold fixes."""
+        return next(filter(self.has_rows, ("ais.tracks", "ais.positions", "trips.positions")), None)
+
+    @cached_property
+    def frame(self) -> Frame:
+        """Around nearly all of the positions."""
+        return self.frame_around(self[str(self.positions_name)])
+
+    @cached_property
+    def busy_places(self) -> tuple[Numbers, Numbers]:
+        """The longitudes and latitudes of small squares near the shore in which several ships were heard."""
+        if not self.positions_name:
+            return np.zeros(0), np.zeros(0)
+        arguments = {
+            "positions": self[self.positions_name],
+            "square_deg": BUSY_SQUARE_DEG,
+            "land_cells": LAND_CELLS,
+        }
+        lon, lat = self.runner.output("report/traffic", "busy_places", **arguments).arrow().columns
+        return lon.to_numpy(), lat.to_numpy()
+
+    def frame_around(self, places: Table) -> Frame:
+        longitudes = self.runner.output(
+            "report/traffic", "longitudes", positions=places, stray_share=_STRAY_SHARE
+        )
+        seam = seam_deg([lon for (lon,) in longitudes.rows()] or [0])
+        shares = [_STRAY_SHARE, 1 - _STRAY_SHARE]
+        lon, lat = self.runner.output(
+            "report/traffic", "extent", positions=places, seam=seam, shares=shares
+        ).row()
+        return Frame.around(lon or [0], lat or [0], seam)
+
+    @cached_property
+    def _vessels(self) -> Table:
+        names = filter(self.has, ("ais.vessels", "trips.vessels", "cooccur.ships"))
+        columns = ", ".join(f"CAST({column} AS VARCHAR) AS {column}" for column in _IDENTITY_COLUMNS)
+        none = pyarrow.schema(dict.fromkeys(_IDENTITY_COLUMNS, pyarrow.string())).empty_table()
+        tables = [self.runner.from_arrow("no_vessels", none), *(self[name] for name in names)]
+        return self.runner.union(
+            [self.query(f"SELECT {columns} FROM {{named}}", named=each) for each in tables]
+        )
+
+    @cached_property
+    def inspections(self) -> Outputs | None:
+        """The inspections that name their ship, and the ships that are known only from them."""
+        if not self.has("psc.inspections", "psc.deficiencies"):
+            return None
+        tables = {"inspections": self["psc.inspections"], "deficiencies": self["psc.deficiencies"]}
+        return self.runner.run(
+            "report/ships", "inspected", "inspected_ships", vessels=self._vessels, **tables
+        )
+
+    @cached_property
+    def identities(self) -> dict[str, Row]:
+        """The name, IMO number and type of each ship that has any."""
+        rows = self.runner.output("report/ships", "identities", vessels=self._vessels).records()
+        rows += self.inspections.inspected_ships.records() if self.inspections else []
+        return {row["vessel_id"]: row for row in rows}
 
     def ship(self, vessel_id: str) -> str:
         """A ship's id, after its name where that is known."""
-        name = self._ship_names.get(vessel_id)
+        name = self.identities.get(vessel_id, {}).get("name")
         return f"{name} ({vessel_id})" if name else vessel_id
 
-    @cached_property
-    def ports(self) -> pyarrow.Table:
-        """For maps: what `load ports` stored, else the World Port Index."""
-        if self.has("ports.ports"):
-            return self.runner.arrow("report/own_ports")
-        return self.runner.arrow("trips/world_ports", path=str(WORLD_PORT_INDEX))
 
-    @cached_property
-    def _ship_names(self) -> dict[str, str]:
-        names: dict[str, str] = {}
-        for table in filter(self.has, ("ais.vessels", "trips.vessels", "cooccur.ships")):
-            self.alias(table, "listed_vessels")
-            names.update(self.runner.rows("report/ship_names"))
-        return names
+@contextmanager
+def opened(results: Sequence[Result], options: ReportOptions) -> Iterator[Stored]:
+    """The given results, or else those in the store that the options name."""
+    runner = DuckRunner(options)
+    with closing(runner), interruptible(runner.interrupt):
+        try:
+            yield _from_results(runner, results, options) if results else _from_store(runner, options)
+        finally:
+            runner.progress.stop()
 
 
-def _quoted(table: str) -> str:
-    return ".".join(map(identifier, table.split(".", 1)))
+def _from_results(runner: DuckRunner, results: Sequence[Result], options: ReportOptions) -> Stored:
+    if not all(isinstance(result, Result) for result in results):
+        raise OptionError("Give report the results of analyses. For stored results, use out=DIR or db=FILE.")
+    tables = {
+        f"{result.schema}.{name}": runner.from_arrow(name, result[name].to_arrow_table())
+        for result in results
+        for name in result
+    }
+    return Stored(runner, options, tables, [result.run for result in results])
 
 
-def _run(row: Row) -> Run:
-    paths = [str(each["path"]) for each in json.loads(row["inputs"]) if each.get("path")]
-    return Run(
-        row["command"],
-        row["finished_ts"],
-        json.loads(row["parameters"]),
-        [PurePath(path).name for path in paths],
-        _without_folders(row["summary"], paths).splitlines(),
-        row["version"],
-    )
-
-
-def _without_folders(text: str, paths: list[str]) -> str:
-    for path in paths:
-        text = text.replace(path, PurePath(path).name)
-    return text
+def _from_store(runner: DuckRunner, options: ReportOptions) -> Stored:
+    store = open_store(runner, options.out, options.db)
+    if not store.runs:
+        raise InputError(
+            f"There is no record of any run in {store}. Store the results of an analysis there first."
+        )
+    runs = store.standing_runs()
+    tables = {name: runner.existing(source) for name, source in store.sources.items()}
+    stored = Stored(runner, options, tables, runs)
+    stored.stale_commands = {stale.run.command for stale in stale_runs(store)}
+    stored.stale_sentences = stale_sentences(store, is_exact=True)
+    return stored

@@ -1,16 +1,10 @@
 """Pieces of sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from datetime import datetime
+from typing import Any
 
-
-def listed(names: Sequence[str], most: int = 3) -> str:
-    """
-    >>> listed(["a"]), listed(["a", "b", "c"]), listed("abcde")
-    ('a', 'a, b and c', 'a, b and 3 more')
-    """
-    shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+from maritime_sql.units import listed
 
 
 def quoted(name: str) -> str:
@@ -36,14 +30,6 @@ def period(first: datetime, last: datetime) -> str:
     return f"from {start} to {day(last)}"
 
 
-def lasting(seconds: float) -> str:
-    """
-    >>> lasting(1500), lasting(9000)
-    ('25 min', '2.5 h')
-    """
-    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:,.1f} h"
-
-
 def percent(share: float) -> str:
     """
     >>> percent(0.456), percent(0.0456), percent(0.998), percent(0.0002)
@@ -54,14 +40,23 @@ def percent(share: float) -> str:
     return f"{min(share, 0.999):.1%}" if 0.99 < share < 1 else f"{share:.0%}"
 
 
-def only_top(shown: int, total: int, nouns: str, order: str, table: str) -> str:
+def only_top(shown: int, total: int, nouns: str, table: str) -> str:
     """Says so where rows are left out."""
-    if shown >= total:
-        return ""
     return (
-        f"Only the top {shown:,} of {total:,} {nouns} are shown, by {order}; the table {table} has them all."
+        f"Only {shown:,} of {total:,} {nouns} are shown; the table {table} has them all."
+        if shown < total
+        else ""
     )
 
 
 def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
+
+
+def rule_label(rule: Mapping[str, Any], name: Callable[[str], str]) -> str:
+    """
+    >>> rule_label({"antecedent": ["a", "b"], "consequent": ["c"]}, str.upper)
+    'If A and B, then C'
+    """
+    left, right = (listed(list(map(name, rule[side]))) for side in ("antecedent", "consequent"))
+    return f"If {left}, then {right}"

@@ -1,55 +1,32 @@
--- One row an unbroken piece of a ship's track on one map, thinned to that map's share of points.
--- A piece ends at a silence or at a jump that no ship could make, so that no line shows a path not sailed.
-WITH fixes AS (
-    SELECT DISTINCT
-        wanted.map_id,
-        wanted.vessel_id,
-        epoch(positions.ts) AS epoch_s,
-        positions.lon,
-        positions.lat
-    FROM wanted_tracks AS wanted
-    INNER JOIN stored_positions AS positions
-        ON
-            wanted.vessel_id = positions.vessel_id
-            AND wanted.day = date_trunc('day', positions.ts)
-            AND positions.ts BETWEEN wanted.start_ts AND wanted.end_ts
-    WHERE positions.lon != 0 OR positions.lat != 0
-),
+-- Puts the fixes of the page's ships in order, ready to be simplified.
+-- inputs: positions(vessel_id, ts, lon, lat), ships(ship_no, vessel_id)
+-- outputs: hours, fixes
+-- portable: no
 
-hops AS (
-    SELECT
-        *,
-        epoch_s - lag(epoch_s) OVER track AS hop_s,
-        lag(lon) OVER track AS last_lon,
-        lag(lat) OVER track AS last_lat,
-        row_number() OVER track AS fix_no,
-        CAST(ceil(count(*) OVER (PARTITION BY map_id) / $points) AS BIGINT) AS stride
-    FROM fixes
-    WINDOW track AS (PARTITION BY map_id, vessel_id ORDER BY epoch_s, lon, lat)
-),
-
-pieces AS (
-    SELECT
-        *,
-        count(*) FILTER (
-            WHERE hop_s > $gap_s OR great_circle_m(last_lon, last_lat, lon, lat) > $max_m_per_s * hop_s + 200
-        ) OVER (PARTITION BY map_id, vessel_id ORDER BY fix_no) AS piece
-    FROM hops
-),
-
-thinned AS (
-    SELECT *
-    FROM pieces
-    WINDOW whole AS (PARTITION BY map_id, vessel_id, piece)
-    QUALIFY fix_no % stride = 0 OR fix_no IN (min(fix_no) OVER whole, max(fix_no) OVER whole)
-)
-
+-- step: wanted (view). The fixes of those ships, without the (0, 0) that a receiver sends when it has no fix.
 SELECT
-    map_id,
-    vessel_id,
-    list(lon ORDER BY fix_no) AS lon,
-    list(lat ORDER BY fix_no) AS lat
-FROM thinned
-GROUP BY map_id, vessel_id, piece
-HAVING count(*) > 1
-ORDER BY map_id, vessel_id, piece
+    ships.ship_no,
+    CAST(epoch(positions.ts) AS BIGINT) AS epoch_s,
+    positions.lon,
+    positions.lat
+FROM {positions}
+INNER JOIN {ships} ON positions.vessel_id = ships.vessel_id
+WHERE positions.lon != 0 OR positions.lat != 0;
+
+-- step: hours (view). One row: the fixes, and the hours in which a ship was heard, summed over the ships.
+SELECT
+    count(*) AS fixes,
+    count(DISTINCT (ship_no, epoch_s // 3600)) AS hours
+FROM {wanted};
+
+-- step: fixes (view, unless period_s). Every fix, by ship and time.
+SELECT * FROM {wanted}
+ORDER BY ship_no, epoch_s, lon, lat;
+
+-- step: fixes (view, when period_s). Each ship's first fix in each period, where all would not fit in memory.
+SELECT
+    ship_no,
+    unnest(min({ 'epoch_s': epoch_s, 'lon': lon, 'lat': lat }))
+FROM {wanted}
+GROUP BY ship_no, epoch_s // $period_s
+ORDER BY ALL;

@@ -1,89 +1,152 @@
 """Land and ports, cut to a frame."""
 
-from functools import cache
-from pathlib import Path
+import math
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow
 import pyarrow.parquet
+import shapely
 from numpy.typing import NDArray
 
 from maritime_sql.reporting.maps.frame import SPAN_UNITS, Frame, Numbers, northing
 from maritime_sql.reporting.parts import Row
+from maritime_sql.reporting.stored import BUSY_SQUARE_DEG, Stored
+from maritime_sql.tracks.coast import LAND
+from maritime_sql.tracks.ports import WORLD_PORT_INDEX
+from maritime_sql.units import DEGREE_M
 
-_REFERENCE = Path(__file__).parent.parent.parent / "reference"
-_MOST_PORTS = 250
-_LABEL_PX = (105, 18)
-_PORT_SCALE_PX = 3000 / SPAN_UNITS
-"""A port is left out if its name finds no room even at this many pixels a unit."""
+COAST_CREDIT = "Coast: GSHHG, opened where ships sailed"
+
+_MOST_WATER_PLACES = 6000
+_LABEL_UNITS = (SPAN_UNITS / 6, SPAN_UNITS / 30)
+_FINEST_DEG = 10 / DEGREE_M
+_COARSER_OUTSIDE = 8
 
 
-def land(frame: Frame, most_corners: int) -> list[list[list[int]]]:
-    """Rings of [x, y], as fine as that many corners allow."""
-    rings, boxes = _coasts()
-    near = []
-    for turn_deg in (-360, 0, 360):
-        origin, scale = (
-            np.array([frame.lon + turn_deg, frame.northing]),
-            np.array([1, -1]) * frame.units_per_deg,
-        )
-        reach_deg = frame.reach / frame.units_per_deg
-        is_near = ((boxes[:, 0] < origin + reach_deg) & (boxes[:, 1] > origin - reach_deg)).all(axis=1)
-        is_seen = (boxes[:, 1] - boxes[:, 0]).max(axis=1) * frame.units_per_deg > SPAN_UNITS / 1500
-        near += [(rings[at] - origin) * scale for at in np.flatnonzero(is_near & is_seen)]
-    if not near:
-        return []
-    # Pressing what lies outside onto the border leaves the inside as it is.
-    corners = np.clip(np.concatenate(near), -frame.reach, frame.reach)
-    ring = np.repeat(np.arange(len(near)), [len(each) for each in near])
-    grain = 2
+class Land(NamedTuple):
+    """Closed rings, one after another, in a frame's units. A point is on land if an odd number enclose it."""
+
+    ring: NDArray[np.intp]
+    corners: Numbers
+
+
+def land(frame: Frame, reach: float, most_corners: int) -> Land:
+    """The land within `reach` of the centre, as fine as that many corners allow, and finest inside the frame."""
+    coast = _coast(frame, reach)
+    tolerance = _FINEST_DEG * frame.units_per_deg
     while True:
-        snapped = np.rint(corners / grain).astype(np.int64) * grain
-        kept = _turning(snapped, ring)
-        kept = kept[np.bincount(ring[kept])[ring[kept]] > 3]
-        if len(kept) <= most_corners:
-            break
-        corners, ring, grain = corners[kept], ring[kept], grain * 2
-    pieces = np.split(snapped[kept], np.flatnonzero(np.diff(ring[kept])) + 1)
-    return [[*piece.tolist(), piece[0].tolist()] for piece in pieces if len(piece)]
+        coast = _simplified(coast, frame, tolerance)
+        if len(coast.ring) <= most_corners:
+            return coast
+        tolerance *= max(1.5, len(coast.ring) / most_corners)
 
 
-def _turning(corners: NDArray[np.int64], ring: NDArray[np.int64]) -> NDArray[np.intp]:
-    """The corners that are neither a repeat nor inside a level or upright stretch."""
-    rows = np.column_stack([corners, ring])
-    kept = np.flatnonzero(np.diff(rows, axis=0, prepend=rows[:1] - 1).any(axis=1))
-    same = np.diff(rows[kept], axis=0) == 0
-    within = same[:-1] & same[1:]
-    is_needed = np.ones(len(kept), dtype=bool)
-    is_needed[1:-1] = ~(within[:, 2] & within[:, :2].any(axis=1))
-    return kept[is_needed]
-
-
-def ports(frame: Frame, listed: pyarrow.Table) -> list[Row]:
-    """Ports, each with the scale from which its name clears those before it."""
-    names = listed["port"].to_pylist()
-    places = frame.project(listed["lon"].to_numpy(), listed["lat"].to_numpy())
-    distances = np.abs(places).max(axis=1)
-    kept = np.empty((0, 2))
-    rows: list[Row] = []
-    # The middle of the map gets its names first, a rough ring at a time.
-    for at in np.argsort(distances // (SPAN_UNITS // 2), kind="stable"):
-        if distances[at] > frame.reach or len(rows) == _MOST_PORTS:
-            break
-        from_scale = float(
-            (_LABEL_PX / np.maximum(np.abs(kept - places[at]), 1e-9)).min(axis=1).max(initial=0)
+def _coast(frame: Frame, reach: float) -> Land:
+    (south, west), (north, east) = frame.bounds(min(reach, 180 * frame.units_per_deg), reach)
+    rings, corners = [], []
+    for turn_deg in (-360, 0, 360):
+        box = [
+            ("east_e4", ">", math.floor((west + turn_deg) * 1e4)),
+            ("west_e4", "<", math.ceil((east + turn_deg) * 1e4)),
+            ("north_e4", ">", math.floor(south * 1e4)),
+            ("south_e4", "<", math.ceil(north * 1e4)),
+        ]
+        rows = pyarrow.parquet.read_table(LAND, columns=["ring", "lon_e4", "lat_e4"], filters=box)
+        ring, lon_e4, lat_e4 = (column.to_numpy() for column in rows.columns)
+        rings.append(ring.astype(np.int64) * 3 + turn_deg // 360)
+        # Pressing what lies outside onto the border leaves the inside as it is.
+        lon, lat = np.clip(lon_e4 / 1e4 - turn_deg, west, east), np.clip(lat_e4 / 1e4, south, north)
+        corners.append(
+            np.column_stack([lon - frame.lon, frame.northing - northing(lat)]) * frame.units_per_deg
         )
-        if from_scale <= _PORT_SCALE_PX * min(1, frame.units_per_deg / 2000 + 0.15):
-            kept = np.vstack([kept, places[at]])
-            x, y = places[at].tolist()
-            rows.append({"name": names[at], "x": x, "y": y, "from_scale": round(from_scale, 4)})
-    return rows
+    return _closed(_turning(Land(np.concatenate(rings), np.concatenate(corners))))
 
 
-@cache
-def _coasts() -> tuple[list[Numbers], Numbers]:
-    """Each ring as rows of longitude and northing, and its lowest and highest corner."""
-    table = pyarrow.parquet.ParquetFile(_REFERENCE / "land.parquet").read()
-    corners = np.column_stack([table["lon_e4"].to_numpy() / 1e4, northing(table["lat_e4"].to_numpy() / 1e4)])
-    starts = np.flatnonzero(np.diff(table["ring"].to_numpy(), prepend=-1))
-    boxes = np.stack([np.minimum.reduceat(corners, starts), np.maximum.reduceat(corners, starts)], axis=1)
-    return np.split(corners, starts[1:]), boxes
+def _turning(coast: Land) -> Land:
+    """Without repeated corners, and those inside a level or upright stretch."""
+    rows = np.column_stack([coast.corners, coast.ring])
+    rows = rows[np.diff(rows, axis=0, prepend=rows[:1] - 1).any(axis=1)]
+    same = np.diff(rows, axis=0) == 0
+    within = same[:-1] & same[1:]
+    is_needed = np.ones(len(rows), dtype=bool)
+    is_needed[1:-1] = ~(within[:, 2] & within[:, :2].any(axis=1))
+    return Land(np.cumsum(np.diff(rows[is_needed, 2], prepend=np.nan) != 0) - 1, rows[is_needed, :2])
+
+
+def _closed(coast: Land) -> Land:
+    """Each ring ends where it starts, and one that has no inside is dropped."""
+    is_kept = np.bincount(coast.ring)[coast.ring] >= 4
+    numbers = np.cumsum(np.diff(coast.ring[is_kept], prepend=-1) != 0) - 1
+    if not len(numbers):
+        return Land(numbers, np.zeros((0, 2)))
+    corners, ring = shapely.get_coordinates(
+        shapely.linearrings(coast.corners[is_kept], indices=numbers), return_index=True
+    )
+    return Land(ring, corners)
+
+
+def _simplified(coast: Land, frame: Frame, tolerance: float) -> Land:
+    """Douglas-Peucker, on each stretch of a ring that lies inside the frame or outside it."""
+    if not len(coast.ring):
+        return coast
+    is_inside = (np.abs(coast.corners) <= 0.6 * np.array([frame.width, frame.height])).all(axis=1)
+    starts = np.flatnonzero(np.diff(coast.ring * 2 + is_inside, prepend=-1))
+    counts = np.diff(starts, append=len(is_inside))
+    # A line needs two corners, so a lone one is repeated.
+    corners = np.repeat(coast.corners, np.repeat(1 + (counts == 1), counts), axis=0)
+    lines = shapely.linestrings(corners, indices=np.repeat(np.arange(len(starts)), np.maximum(counts, 2)))
+    tolerances = tolerance * np.where(is_inside[starts], 1, _COARSER_OUTSIDE)
+    corners, line = shapely.get_coordinates(
+        shapely.simplify(lines, tolerances, preserve_topology=False), return_index=True
+    )
+    return _closed(Land(coast.ring[starts][line], corners))
+
+
+def waterways(stored: Stored, frame: Frame, coast: Land) -> Land:
+    """Water that the coast lacks, such as rivers and docks: the land on which several ships were heard."""
+    none = Land(np.zeros(0, dtype=np.intp), np.zeros((0, 2)))
+    if not len(coast.ring) or not len(stored.busy_places[0]):
+        return none
+    places = frame.project(*stored.busy_places)
+    polygons = shapely.polygons(shapely.linearrings(coast.corners, indices=coast.ring))
+    shapely.prepare(polygons)
+    _, inside = shapely.STRtree(shapely.points(places)).query(polygons, predicate="contains")
+    on_land = places[np.flatnonzero(np.bincount(inside) % 2)[:_MOST_WATER_PLACES]]
+    if not len(on_land):
+        return none
+    # Growing the squares and shrinking their union joins neighbours into a channel (morphological closing).
+    half = BUSY_SQUARE_DEG / 2 * frame.units_per_deg
+    grown = shapely.union_all(shapely.buffer(shapely.points(on_land), 3.2 * half, quad_segs=2))
+    water = shapely.simplify(shapely.buffer(grown, -1.5 * half, quad_segs=2), half / 3)
+    corners, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(water)), return_index=True)
+    return Land(ring, corners)
+
+
+def ports_near(stored: Stored, frame: Frame, reach: float) -> list[tuple[str, float, float]]:
+    """The name, longitude and latitude of each port within reach, in the order in which names get room."""
+    has_own = stored.has_rows("ports.ports")
+    lists = [stored["ports.ports"].arrow() if has_own else pyarrow.parquet.read_table(WORLD_PORT_INDEX)]
+    lists += [stored["trips.anchorages"].arrow()] if stored.has_rows("trips.anchorages") else []
+    near = []
+    for rows in lists:
+        ports = sorted(zip(*(rows[column].to_pylist() for column in ("port", "lon", "lat")), strict=True))
+        distances = np.abs(frame.project([port[1] for port in ports], [port[2] for port in ports])).max(
+            axis=1
+        )
+        # The middle of the map comes first, a rough ring at a time.
+        order = np.argsort(distances // (SPAN_UNITS // 2), kind="stable")
+        near += [ports[at] for at in order if distances[at] <= reach]
+    return near
+
+
+def port_labels(stored: Stored, frame: Frame) -> list[Row]:
+    """For a saved map: the ports whose names find room."""
+    ports = ports_near(stored, frame, frame.reach)
+    places = frame.project([port[1] for port in ports], [port[2] for port in ports])
+    labels, taken = [], np.empty((0, 2))
+    for (name, _, _), place in zip(ports, places, strict=True):
+        if (np.abs(taken - place) > _LABEL_UNITS).any(axis=1).all():
+            taken = np.vstack([taken, place])
+            labels.append({"name": name, "x": round(place[0]), "y": round(place[1])})
+    return labels

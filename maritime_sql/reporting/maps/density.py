@@ -5,40 +5,43 @@ import math
 import struct
 import zlib
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from maritime_sql.engine.sphere import DEGREE_M
-from maritime_sql.reporting.maps.drawing import draw_map
-from maritime_sql.reporting.maps.frame import MAX_LAT_DEG, SPAN_UNITS, Frame, seam_deg
-from maritime_sql.reporting.parts import Spec
+from maritime_sql.engine.tables import Table
+from maritime_sql.reporting.maps.frame import MAX_LAT_DEG, SPAN_UNITS, Frame
 from maritime_sql.reporting.stored import Stored
+from maritime_sql.units import DEGREE_M
 
 _SHADES = ["#8fbbdc", "#4f8fc4", "#2b5ca8", "#5a2f91", "#b0307c", "#ea5a3c", "#fbb021"]
-_STRAY_SHARE = 0.0005
-"""So many positions on each side may fall off the map: one stray fix must not shrink the rest to a dot."""
 
 
-def density_map(stored: Stored, positions: int) -> tuple[Spec, float, int]:
-    """From the view `stored_positions`: the map, a cell's side in metres, and the positions off the map."""
-    runner = stored.runner
-    seam = seam_deg([lon for (lon,) in runner.rows("report/longitudes", least=positions * _STRAY_SHARE / 10)])
-    lon, lat = runner.row("report/extent", seam=seam, shares=[_STRAY_SHARE, 1 - _STRAY_SHARE])
-    frame = Frame.around(lon or [0], lat or [0], seam)
-    cell_units = SPAN_UNITS / min(max(1.2 * math.sqrt(positions), 60), 800)
-    columns, rows = (math.ceil(side / cell_units) for side in (frame.width, frame.height))
-    cell_deg = cell_units / frame.units_per_deg
-    cells = runner.arrow(
-        "report/density",
-        lon=frame.lon,
-        northing=frame.northing,
-        cell_deg=cell_deg,
-        columns=columns,
-        rows=rows,
-        max_lat=MAX_LAT_DEG,
+class Density(NamedTuple):
+    frame: Frame
+    """The image fills it exactly."""
+    image_url: str
+    colours: dict[str, str]
+    pixel_m: float
+    n_outside: int
+
+
+def density_of(stored: Stored, positions: Table, frame: Frame) -> Density:
+    pixel_units = SPAN_UNITS / min(max(1.2 * math.sqrt(positions.count()), 60), 900)
+    columns, rows = (math.ceil(side / pixel_units) for side in (frame.width, frame.height))
+    pixel_deg = pixel_units / frame.units_per_deg
+    grid = {
+        "lon": frame.lon,
+        "northing": frame.northing,
+        "pixel_deg": pixel_deg,
+        "columns": columns,
+        "rows": rows,
+    }
+    counted = stored.runner.output(
+        "report/traffic", "density", positions=positions, max_lat=MAX_LAT_DEG, **grid
     )
-    x, y, counts = (cells[name].to_numpy() for name in ("x", "y", "positions"))
+    x, y, counts = (column.to_numpy() for column in counted.arrow().columns)
     limits = _class_limits(counts)
     shades = [_SHADES[round(at)] for at in np.linspace(0, len(_SHADES) - 1, len(limits))]
     pixels = np.zeros((rows, columns), dtype=np.uint8)
@@ -46,11 +49,13 @@ def density_map(stored: Stored, positions: int) -> tuple[Spec, float, int]:
     labels = [
         f"{low:,}" + (f"\N{EN DASH}{high - 1:,}" if high > low + 1 else "") for low, high in pairwise(limits)
     ]
-    labels.append(f"{limits[-1]:,} or more")
-    url = "data:image/png;base64," + base64.b64encode(_png(pixels, shades)).decode()
-    raster = {"url": url, "width": columns * cell_units, "height": rows * cell_units}
-    spec = draw_map(stored, dict(zip(labels, shades, strict=True)), frame=frame, raster=raster)
-    return spec, cell_deg * DEGREE_M / math.cosh(math.radians(frame.northing)), positions - int(counts.sum())
+    return Density(
+        frame._replace(width=columns * pixel_units, height=rows * pixel_units),
+        "data:image/png;base64," + base64.b64encode(_png(pixels, shades)).decode(),
+        dict(zip([*labels, f"{limits[-1]:,} or more"], shades, strict=True)),
+        pixel_deg * DEGREE_M / math.cosh(math.radians(frame.northing)),
+        positions.count() - int(counts.sum()),
+    )
 
 
 def _class_limits(counts: NDArray[np.int64]) -> list[int]:

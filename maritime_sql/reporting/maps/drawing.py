@@ -1,37 +1,47 @@
-"""A map as a Vega chart: `assets/map.json` with this frame's data."""
+"""Maps for files and notebooks, as Vega charts: `assets/map.json` with a frame's data."""
 
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow
 from numpy.typing import ArrayLike
 
-from maritime_sql.engine.sphere import DEGREE_M
-from maritime_sql.reporting.charts import vega_chart
-from maritime_sql.reporting.maps import background
+from maritime_sql.reporting.charts import BLUE, PALETTE, RED, vega_chart
+from maritime_sql.reporting.maps.background import Land, land, port_labels, waterways
 from maritime_sql.reporting.maps.frame import Frame
-from maritime_sql.reporting.parts import Row, Spec
+from maritime_sql.reporting.maps.tracks import read_tracks
+from maritime_sql.reporting.parts import Listing, Row, Spec, View
 from maritime_sql.reporting.stored import Stored
+from maritime_sql.reporting.wording import only_top
 
-_MAIN_CORNERS = 30_000
-_DETAIL_CORNERS = 6_000
+MAP_WIDTH_PX = 960
+_MOST_CORNERS = 25_000
+_MOST_DOTS = 2000
 
 
 class Line(NamedTuple):
     series: str
-    tip: str
     lon: ArrayLike
     lat: ArrayLike
-    breaks: ArrayLike = ()
-    """The points that start a new piece."""
 
 
 class Dot(NamedTuple):
     series: str
-    tip: str
     lon: float
     lat: float
     area_px: float
+
+
+class CloseUp(NamedTuple):
+    """Some ships' tracks during some spans of time, with marks."""
+
+    name: str
+    label: str
+    ships: Sequence[str]
+    spans: Sequence[tuple[datetime, datetime]]
+    marks: Sequence[Dot]
 
 
 def draw_map(
@@ -41,42 +51,97 @@ def draw_map(
     dots: Sequence[Dot] = (),
     *,
     frame: Frame | None = None,
-    raster: Row | None = None,
-    is_detail: bool = False,
+    image_url: str | None = None,
 ) -> Spec:
-    """`colours` is the legend. A detail is one of many maps, and gets a coarser coast."""
+    """`colours` is the legend. An image fills the frame."""
     dot_lon, dot_lat = [dot.lon for dot in dots], [dot.lat for dot in dots]
     frame = frame or Frame.around(
         np.concatenate([dot_lon, *(line.lon for line in lines)]),
         np.concatenate([dot_lat, *(line.lat for line in lines)]),
     )
-    rings = background.land(frame, _DETAIL_CORNERS if is_detail else _MAIN_CORNERS)
-    places = frame.project(dot_lon, dot_lat).tolist()
+    coast = land(frame, frame.reach, _MOST_CORNERS)
+    image = {
+        "url": image_url,
+        "x": -frame.width / 2,
+        "y": -frame.height / 2,
+        "width": frame.width,
+        "height": frame.height,
+    }
     used = {line.series for line in lines} | {dot.series for dot in dots}
     spec = vega_chart(
         "map",
-        land=[{"type": "Polygon", "coordinates": rings}] if rings else [],
-        all_ports=background.ports(frame, stored.ports),
-        raster=[raster] if raster else [],
-        lines=[_line(frame, line) for line in lines],
+        land=_polygon(coast),
+        water=_polygon(waterways(stored, frame, coast)),
+        ports=port_labels(stored, frame),
+        raster=[image] if image_url else [],
+        lines=[_projected(frame, line) for line in lines],
         dots=[
-            {"series": dot.series, "tip": dot.tip, "x": x, "y": y, "area": round(dot.area_px)}
-            for dot, (x, y) in sorted(zip(dots, places, strict=True), key=lambda pair: -pair[0].area_px)
+            {"series": dot.series, "x": x, "y": y, "area": round(dot.area_px)}
+            for dot, (x, y) in zip(dots, frame.project(dot_lon, dot_lat).tolist(), strict=True)
         ],
         series=[
-            {"name": name, "colour": colour} for name, colour in colours.items() if raster or name in used
+            {"name": name, "colour": colour} for name, colour in colours.items() if image_url or name in used
         ],
     )
-    legend_px = min(40 + 7.5 * max(map(len, colours)), 265)
-    constants = frame._asdict() | {"degree_m": DEGREE_M, "legend_px": legend_px}
-    spec["signals"].insert(0, {"name": "frame", "value": constants})
-    return spec
+    spec["signals"].insert(0, {"name": "frame", "value": frame._asdict()})
+    return spec | {"height": round(MAP_WIDTH_PX * min(max(frame.height / frame.width, 0.5), 0.6))}
 
 
-def _line(frame: Frame, line: Line) -> Row:
-    places = frame.project(line.lon, line.lat)
+def _polygon(area: Land) -> list[Row]:
+    rings = np.split(area.corners.round(), np.flatnonzero(np.diff(area.ring)) + 1)
+    return [{"type": "Polygon", "coordinates": [ring.tolist() for ring in rings]}] if len(area.ring) else []
+
+
+def _projected(frame: Frame, line: Line) -> Row:
+    places = frame.project(line.lon, line.lat).round()
     # On a map of the whole world, a line can leave at one side and come back at the other.
     wraps = np.flatnonzero(np.abs(np.diff(places[:, 0])) > 180 * frame.units_per_deg) + 1
-    pieces = np.split(places, np.union1d(wraps, np.asarray(line.breaks, dtype=int)))
-    coordinates = [piece.tolist() for piece in pieces if len(piece) > 1]
-    return {"type": "MultiLineString", "coordinates": coordinates, "series": line.series, "tip": line.tip}
+    coordinates = [piece.tolist() for piece in np.split(places, wraps) if len(piece) > 1]
+    return {"type": "MultiLineString", "coordinates": coordinates, "series": line.series}
+
+
+def overview(stored: Stored, listing: Listing) -> View:
+    """A dot for each of a table's first rows, with its path if it has one."""
+    rows = stored.first(listing.rows, _MOST_DOTS)[::-1]
+    series = [row.get("series", listing.noun) for row in rows]
+    dots = [
+        Dot(name, row["lon"], row["lat"], 25 if len(rows) > 100 else 90)
+        for name, row in zip(series, rows, strict=True)
+    ]
+    lines = [
+        Line(name, row["path_lon"], row["path_lat"])
+        for name, row in zip(series, rows, strict=True)
+        if row.get("path_lon")
+    ]
+    label = only_top(len(rows), listing.rows.count(), "rows", listing.source)
+    return View(draw_map(stored, listing.colours or {}, lines, dots), label, name="all")
+
+
+def close_ups(stored: Stored, subjects: Sequence[CloseUp]) -> list[View]:
+    """Each ship has its own colour while there are enough."""
+    vessel_ids = sorted({vessel_id for subject in subjects for vessel_id in subject.ships})
+    if not vessel_ids:
+        return []
+    numbered = pyarrow.table({"ship_no": np.arange(len(vessel_ids), dtype=np.int32), "vessel_id": vessel_ids})
+    tracks = read_tracks(stored, stored.runner.from_arrow("mapped_ships", numbered)).simplified(
+        most_fixes=500_000
+    )
+    views = []
+    for subject in subjects:
+        crowd = f"Tracks of {len(subject.ships)} ships" if len(subject.ships) > len(PALETTE) else None
+        spans_s = [[time.replace(tzinfo=UTC).timestamp() for time in span] for span in subject.spans]
+        lines = [
+            Line(crowd or stored.ship(vessel_id), lon, lat)
+            for vessel_id in subject.ships
+            for start_s, end_s in spans_s
+            for lon, lat in tracks.pieces(vessel_ids.index(vessel_id), start_s, end_s)
+        ]
+        colours = {mark.series: RED for mark in subject.marks}
+        colours |= (
+            {crowd: BLUE} if crowd else dict(zip(map(stored.ship, subject.ships), PALETTE, strict=False))
+        )
+        if lines or subject.marks:
+            views.append(
+                View(draw_map(stored, colours, lines, subject.marks), subject.label, name=subject.name)
+            )
+    return views

@@ -1,5 +1,6 @@
 """The part of the world that a map shows, and its own plane of whole-number coordinates."""
 
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -55,11 +56,25 @@ class Frame(NamedTuple):
 
     @property
     def reach(self) -> float:
-        """How far from the centre a reader can see, by panning."""
-        return min(1.6 * SPAN_UNITS, 400 * self.units_per_deg)
+        """How far from the centre a saved map can show."""
+        return 1.1 * SPAN_UNITS
 
-    def project(self, lon: ArrayLike, lat: ArrayLike) -> NDArray[np.int64]:
+    def bounds(self, half_width: float, half_height: float) -> list[list[float]]:
+        """The latitude and longitude of the south-west and north-east corners of a box around the centre."""
+        return [
+            [
+                math.degrees(
+                    math.atan(
+                        math.sinh(math.radians(self.northing + side * half_height / self.units_per_deg))
+                    )
+                ),
+                self.lon + side * half_width / self.units_per_deg,
+            ]
+            for side in (-1, 1)
+        ]
+
+    def project(self, lon: ArrayLike, lat: ArrayLike) -> Numbers:
         """A row of x and y for each place."""
         east_deg = (np.asarray(lon, dtype=float) - self.lon + 180) % 360 - 180
         degrees = np.column_stack([east_deg, self.northing - northing(lat)])
-        return np.asarray(np.rint(degrees * self.units_per_deg), dtype=np.int64)
+        return degrees * self.units_per_deg

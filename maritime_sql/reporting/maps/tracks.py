@@ -1,62 +1,122 @@
-"""The tracks of chosen ships, from the stored positions."""
+"""The tracks that maps show, from the stored positions."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from maritime_sql.engine.sphere import KNOT_M_PER_S, spherical
-from maritime_sql.reporting.charts import BLUE, PALETTE
-from maritime_sql.reporting.maps.drawing import Dot, Line, draw_map
-from maritime_sql.reporting.parts import Row, Spec
+from maritime_sql.engine.tables import Table
+from maritime_sql.reporting.maps.frame import Numbers
+from maritime_sql.reporting.maps.simplify import errors_if_dropped_m
 from maritime_sql.reporting.stored import Stored
+from maritime_sql.units import DEGREE_M, KNOT_M_PER_S
 
-NO_POSITIONS = (
-    "No positions are stored here, so the maps have no tracks. Run `load ais` or `trips` into the same place."
-)
+NO_POSITIONS = "No positions are stored with these results, so the maps have no tracks. `load ais` adds them."
 
-MARK_COLOUR = "#d62839"
-_POINTS_A_MAP = 5000
-_LONGEST_GAP_S = 3600
-_FASTEST_KN = 60
+_MOST_FIXES_IN_MEMORY = 6_000_000
+_MOST_SILENCES = 150_000
+_SHORTEST_SILENCE_S = 3600
+_FASTEST_M_PER_S = 80 * KNOT_M_PER_S
+_GPS_ERROR_M = 200
+_SMALLEST_ERROR_M = 5.0
 
 
-class Tracks:
-    """For each map_id in the step `spans(map_id, vessel_id, start_ts, end_ts)`, its ships' tracks."""
+class Tracks(NamedTuple):
+    """Fixes by ship and time. A track's longitude runs on past 180 degrees, so that it has no jump."""
 
-    def __init__(self, stored: Stored, spans: str | None, **values: object) -> None:
-        self._stored = stored
-        self._pieces: dict[int, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-        if stored.positions and spans:
-            stored.runner.table(spans, "wanted_spans", **values)
-            stored.runner.table("report/wanted_tracks")
-            limits = {
-                "points": _POINTS_A_MAP,
-                "gap_s": _LONGEST_GAP_S,
-                "max_m_per_s": _FASTEST_KN * KNOT_M_PER_S,
-            }
-            for piece in stored.rows(spherical("report/tracks"), **limits):
-                self._pieces[piece["map_id"]][piece["vessel_id"]].append(piece)
+    ship_no: NDArray[np.int32]
+    epoch_s: NDArray[np.int64]
+    lon: Numbers
+    lat: Numbers
+    follows_silence: NDArray[np.bool_]
+    """True where nothing is known of the way from the fix before, so that no line shows a path not sailed."""
+    errors_if_dropped_m: Numbers
+    error_m: float = 0
+    """How far the track may be from a fix that was dropped."""
+    period_s: int = 0
+    """If not 0, only the first fix in each period of this length was looked at."""
 
-    def draw(self, map_id: int, marks: Sequence[Dot]) -> Spec:
-        """Each ship has its own colour while there are enough."""
-        ships = {self._stored.ship(vessel_id): pieces for vessel_id, pieces in self._pieces[map_id].items()}
-        crowd = f"Tracks of {len(ships)} ships" if len(ships) > len(PALETTE) else None
-        lines = [
-            Line(
-                crowd or ship,
-                ship,
-                np.concatenate([piece["lon"] for piece in pieces]),
-                np.concatenate([piece["lat"] for piece in pieces]),
-                np.cumsum([len(piece["lon"]) for piece in pieces]),
-            )
-            for ship, pieces in ships.items()
-        ]
-        colours = {crowd: BLUE} if crowd else dict(zip(ships, PALETTE, strict=False))
-        return draw_map(self._stored, {marks[0].series: MARK_COLOUR} | colours, lines, marks, is_detail=True)
+    def simplified(self, most_fixes: int) -> Self:
+        """The ends of tracks and silences are kept in any case."""
+        errors_m, error_m = self.errors_if_dropped_m, _SMALLEST_ERROR_M
+        optional_m = errors_m[np.isfinite(errors_m)]
+        if (excess := len(errors_m) - most_fixes) > 0 and len(optional_m):
+            last_dropped = min(excess, len(optional_m)) - 1
+            error_m = max(error_m, float(np.partition(optional_m, last_dropped)[last_dropped]))
+        is_kept = errors_m > error_m
+        arrays = {
+            name: each[is_kept] for name, each in self._asdict().items() if isinstance(each, np.ndarray)
+        }
+        return self._replace(**arrays, error_m=error_m)
 
-    def missing(self, map_id: int, ships: int) -> str:
-        absent = ships - len(self._pieces[map_id])
-        if not absent or not self._stored.positions:
-            return ""
-        return f"{self._stored.positions} has no track for {absent} of these ships at that time."
+    def pieces(self, ship_no: int, start_s: float, end_s: float) -> Iterator[tuple[Numbers, Numbers]]:
+        """The longitudes and latitudes of each unbroken piece of a ship's track between two times."""
+        first, end = np.searchsorted(self.ship_no, [ship_no, ship_no + 1])
+        for own in np.split(np.arange(first, end), np.flatnonzero(self.follows_silence[first:end])):
+            times_s = self.epoch_s[own]
+            if len(own) and times_s[0] < end_s and times_s[-1] > start_s:
+                shown_s = np.unique(np.clip(times_s, start_s, end_s))
+                yield np.interp(shown_s, times_s, self.lon[own]), np.interp(shown_s, times_s, self.lat[own])
+
+
+def read_tracks(stored: Stored, ships: Table) -> Tracks:
+    """The tracks of `ships(ship_no, vessel_id)`."""
+    if not stored.positions_name:
+        none = np.zeros(0)
+        return Tracks(none.astype(np.int32), none.astype(np.int64), none, none, none.astype(bool), none)
+    tables = {"positions": stored[stored.positions_name], "ships": ships}
+    period_s = 0
+    if tables["positions"].count() > _MOST_FIXES_IN_MEMORY:
+        n_fixes, n_hours = stored.runner.output("report/tracks", "hours", **tables).row()
+        period_s = math.ceil(3600 * n_hours / _MOST_FIXES_IN_MEMORY) * (n_fixes > _MOST_FIXES_IN_MEMORY)
+    rows = stored.runner.output("report/tracks", "fixes", period_s=period_s, **tables).arrow()
+    ship_no, epoch_s, lon, lat = (column.to_numpy() for column in rows.columns)
+    del rows
+    kept = _without_outliers(ship_no, epoch_s, lon, lat)
+    ship_no, epoch_s, lon, lat = ship_no[kept], epoch_s[kept], lon[kept], lat[kept]
+    is_first = np.diff(ship_no, prepend=-1) != 0
+    lon = _unwrapped(lon, is_first)
+    follows_silence = (_is_silence(epoch_s, is_first) | _is_jump(epoch_s, lon, lat)) & ~is_first
+    starts_piece = is_first | follows_silence
+    errors_m = errors_if_dropped_m(
+        epoch_s, lon, lat, starts_piece | np.roll(starts_piece, -1), _SMALLEST_ERROR_M
+    )
+    return Tracks(ship_no, epoch_s, lon, lat, follows_silence, errors_m, period_s=period_s)
+
+
+def _steps(values: NDArray[np.int64] | Numbers) -> Numbers:
+    return np.asarray(np.diff(values, prepend=values[:1]), dtype=float)
+
+
+def _is_jump(epoch_s: NDArray[np.int64], lon: Numbers, lat: Numbers) -> NDArray[np.bool_]:
+    """Whether no ship could have come from the fix before in time."""
+    east_deg = ((_steps(lon) + 180) % 360 - 180) * np.cos(np.radians(lat, dtype=np.float32))
+    reach_deg = (_FASTEST_M_PER_S * _steps(epoch_s) + _GPS_ERROR_M) / DEGREE_M
+    return np.asarray(np.square(east_deg) + np.square(_steps(lat)) > np.square(reach_deg))
+
+
+def _without_outliers(
+    ship_no: NDArray[np.int32], epoch_s: NDArray[np.int64], lon: Numbers, lat: Numbers
+) -> NDArray[np.bool_]:
+    """Positions as they were loaded may repeat a time, or have a lone fix far from both of its neighbours."""
+    is_first = np.diff(ship_no, prepend=-1) != 0
+    is_jump = _is_jump(epoch_s, lon, lat) & ~is_first
+    is_cut = is_jump | is_first
+    is_lone = is_cut & np.roll(is_cut, -1) & (is_jump | np.roll(is_jump, -1))
+    return np.asarray(~is_lone & (is_first | (_steps(epoch_s) > 0)))
+
+
+def _is_silence(epoch_s: NDArray[np.int64], is_first: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Where long intervals are the rule, as in satellite data, only the longest count as silences."""
+    intervals_s = np.where(is_first, 0, _steps(epoch_s))
+    long_s = np.sort(intervals_s[intervals_s > _SHORTEST_SILENCE_S])
+    return np.asarray(
+        intervals_s > (long_s[-_MOST_SILENCES] if len(long_s) > _MOST_SILENCES else _SHORTEST_SILENCE_S)
+    )
+
+
+def _unwrapped(lon: Numbers, is_first: NDArray[np.bool_]) -> Numbers:
+    turns = np.cumsum(np.rint(_steps(lon) / 360))
+    return np.asarray(lon - 360 * (turns - turns[is_first][np.cumsum(is_first) - 1]))

@@ -1,80 +1,124 @@
 """Slow meetings of two ships."""
 
-from maritime_sql.reporting.maps.drawing import Dot, draw_map
-from maritime_sql.reporting.maps.tracks import MARK_COLOUR, Tracks
-from maritime_sql.reporting.parts import Column, Figure, Row, Section, Table, View
+from datetime import timedelta
+
+from maritime_sql.reporting.charts import RED, amount, timeline
+from maritime_sql.reporting.maps.drawing import CloseUp, Dot, close_ups, overview
+from maritime_sql.reporting.parts import Chart, Column, Finding, Listing, Map, Row, Section, View
+from maritime_sql.reporting.sections import columns
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.reporting.wording import lasting, listed, moment, only_top, sentences
-from maritime_sql.units import counted
+from maritime_sql.reporting.wording import moment, only_top
+from maritime_sql.units import counted, duration_text, listed
 
 _TABLE = "encounters.encounters"
-_ON_MAP = 1000
-_WITH_TRACKS = 8
+_ON_TIMELINE = 500
+_SAVED = 8
 _MARGIN_S = 3 * 3600
+_COLOURS = {"Encounter": RED, "Explained encounter": "#5c6773"}
 
 _COLUMNS = [
-    Column("encounter_id", "Id", "id"),
-    Column("ships", "Ships", "list"),
-    Column("start_ts", "Start", "time"),
-    Column("duration_h", "Hours", "number"),
-    Column("median_distance_m", "Apart, m", "count"),
-    Column("median_speed_kn", "Knots", "number"),
-    Column("nearest_port", "Nearest port"),
-    Column("port_distance_km", "From port, km", "count"),
+    columns.ID,
+    columns.SHIPS,
+    columns.START,
+    columns.DURATION,
+    columns.LEAD,
+    columns.CONTEXT,
+    Column("median_distance_m", "Apart (m)", "count"),
+    Column("median_speed_kn", "Speed (kn)", "number"),
+    columns.NEAREST_PORT,
+    Column("port_distance_m", "From port (km)", "count", unit=1000),
 ]
 
 
 def section(stored: Stored) -> Section | None:
     if not stored.has(_TABLE):
         return None
-    total = stored.count(_TABLE)
-    number = (total, "encounters")
-    found = stored.top(_TABLE, "duration_s DESC, encounter_id", max(stored.options.top, _ON_MAP))
-    if not found:
-        return Section("encounters", "Encounters", stored.conclusion("encounters", "Found"), (), number)
-    for row in found:
-        row["ships"] = [stored.ship(row["vessel_a"]), stored.ship(row["vessel_b"])]
-        row["duration_h"] = row["duration_s"] / 3600
-        row["port_distance_km"] = row["port_distance_m"] and row["port_distance_m"] / 1000
-        row["label"] = f"{listed(row['ships'])}: {lasting(row['duration_s'])} from {moment(row['start_ts'])}"
-    shown = found[: stored.options.top]
-    table = Table("encounters-table", "Encounters", _COLUMNS, shown, _only_top(shown, total))
-    parts: list[Figure | Table] = [_maps(stored, found[:_ON_MAP], total), table]
-    return Section("encounters", "Encounters", _finding(stored, found[0], total), parts, number)
+    headline = (stored[_TABLE].count(), "encounters")
+    if not headline[0]:
+        return Section([Finding(stored.conclusion("encounters"))], [], headline)
+    series = f"if({stored.column_or(_TABLE, 'is_lead', 'true')}, 'Encounter', 'Explained encounter')"
+    order = "is_lead DESC, duration_s DESC, encounter_id"
+    rows = stored.select(_TABLE, order, id="encounter_id", ships="[vessel_a, vessel_b]", series=series)
+    has_leads = "is_lead" in rows.columns()
+    caption = (
+        f"{'Leads come first, and then the' if has_leads else 'The'} longest first. Select one to replay it."
+    )
+    listing = Listing(
+        "encounter",
+        "Encounters",
+        caption,
+        _COLUMNS,
+        rows,
+        _TABLE,
+        noun="Encounter",
+        shows="event",
+        margin_s=_MARGIN_S,
+        place_name="Where they met",
+        colours=_COLOURS,
+    )
+    first = stored.first(rows, _ON_TIMELINE)
 
+    def draw() -> list[View]:
+        return [
+            overview(stored, listing),
+            *close_ups(stored, [_close_up(stored, row) for row in first[:_SAVED]]),
+        ]
 
-def _only_top(shown: list[Row], total: int) -> str:
-    return only_top(len(shown), total, "encounters", "duration", _TABLE)
-
-
-def _finding(stored: Stored, longest: Row, total: int) -> str:
-    (pair,) = stored.rows("report/encounter_pairs")
-    ships = listed([stored.ship(pair["vessel_a"]), stored.ship(pair["vessel_b"])])
-    run = stored.parameters("encounters")
-    where = f"at least {run.get('port_distance')} from port"
-    if run.get("ports") == "none":
-        where = "in port or at sea"
-    return sentences(
-        f"{counted(pair['pairs'], 'pair')} of ships lay within {run.get('distance')} of each other, {where}, "
-        f"{counted(total, 'time')} in all. The longest stay was that of {listed(longest['ships'])}: "
-        f"{lasting(longest['duration_s'])} from {moment(longest['start_ts'])}.",
-        f"The pair {ships} met most often, {pair['encounters']:,} times." if pair["encounters"] > 1 else "",
+    caption = "An encounter is a reason to look, not proof that anything passed between the ships."
+    parts = [Map("encounters-map", "Encounters on the map", caption, _COLOURS, draw, listing), listing]
+    return Section(
+        _findings(stored, listing, first[0]), [*parts, _timeline(stored, first, headline[0])], headline
     )
 
 
-def _maps(stored: Stored, found: list[Row], total: int) -> Figure:
-    longest_s = max(found[0]["duration_s"], 1)
-    dots = [
-        Dot("Encounter", row["label"], row["lon"], row["lat"], 20 + 200 * row["duration_s"] / longest_s)
-        for row in found
+def _ships(stored: Stored, row: Row) -> str:
+    return listed([stored.ship(row["vessel_a"]), stored.ship(row["vessel_b"])])
+
+
+def _label(stored: Stored, row: Row) -> str:
+    return f"{_ships(stored, row)}, for {duration_text(row['duration_s'])} from {moment(row['start_ts'])}"
+
+
+def _findings(stored: Stored, listing: Listing, first: Row) -> list[Finding]:
+    pair = stored.summary("commonest_pair", encounters=listing.rows).record()
+    total = counted(listing.rows.count(), "time")
+    text = f"{counted(pair['pairs'], 'pair')} of ships stayed close together at low speed, {total} in all."
+    longest = "The longest encounter"
+    if "is_lead" in first:
+        n_leads = stored.select(listing.rows, "", "is_lead").count()
+        text += (
+            f" Of these, {n_leads:,} had no ordinary explanation."
+            if n_leads
+            else " Each has an ordinary explanation."
+        )
+        longest = "The longest unexplained encounter" if n_leads else longest
+    return [
+        Finding(text, "encounters-map"),
+        Finding(f"{longest} was that of {_label(stored, first)}.", "encounter", first["id"]),
     ]
-    note = sentences("A larger dot is a longer encounter.", _only_top(found, total))
-    views = [View(draw_map(stored, {"Encounter": MARK_COLOUR}, dots=dots), "The encounters' places", note)]
-    if stored.positions:
-        ids = [row["encounter_id"] for row in found[:_WITH_TRACKS]]
-        tracks = Tracks(stored, "report/encounter_spans", ids=ids, margin_s=_MARGIN_S)
-        for encounter_id, dot in zip(ids, dots, strict=False):
-            note = sentences("Tracks from 3 h before to 3 h after.", tracks.missing(encounter_id, 2))
-            views.append(View(tracks.draw(encounter_id, [dot]), dot.tip, note))
-    caption = "An encounter is a reason to look, not proof that anything passed between the ships."
-    return Figure("encounters-map", "Encounters on the map", caption, views)
+
+
+def _close_up(stored: Stored, row: Row) -> CloseUp:
+    margin = timedelta(seconds=_MARGIN_S)
+    spans = [(row["start_ts"] - margin, row["end_ts"] + margin)]
+    mark = Dot("Where they met", row["lon"], row["lat"], 160)
+    return CloseUp(f"encounter-{row['id']}", _label(stored, row), row["ships"], spans, [mark])
+
+
+def _timeline(stored: Stored, first: list[Row], total: int) -> Chart:
+    rows = [
+        {key: row[key] for key in ("start_ts", "end_ts", "series")}
+        | {"hours": row["duration_s"] / 3600, "label": _label(stored, row), "link": f"#encounter={row['id']}"}
+        for row in first
+    ]
+    colours = {
+        name: colour for name, colour in _COLOURS.items() if any(row["series"] == name for row in rows)
+    }
+    spec = timeline(rows, amount("hours", "Duration (hours)", axis={"tickCount": 4}), colours)
+    view = View(spec, note=only_top(len(rows), total, "encounters", _TABLE))
+    return Chart(
+        "encounters-timeline",
+        "Encounters in time",
+        "Each bar is one encounter. Select it to see more.",
+        [view],
+    )

@@ -1,165 +1,150 @@
 """Flocks and convoys."""
 
-from maritime_sql.reporting.charts import (
-    BLUE,
-    GREY,
-    ORANGE,
-    amount,
-    chart,
-    coloured,
-    layer,
-    paired_bars,
-    utc_time,
-    whole_numbers,
-)
-from maritime_sql.reporting.maps.drawing import Dot, Line, draw_map
-from maritime_sql.reporting.maps.tracks import NO_POSITIONS, Tracks
-from maritime_sql.reporting.parts import Column, Figure, Row, Section, Table, View
+from maritime_sql.reporting.charts import GREY, amount, paired_bars, timeline, whole_numbers
+from maritime_sql.reporting.maps.drawing import CloseUp, Dot, close_ups, overview
+from maritime_sql.reporting.parts import Chart, Column, Finding, Listing, Map, Part, Row, Section, View
+from maritime_sql.reporting.sections import columns
 from maritime_sql.reporting.sections.sweep import KIND_COLOURS, KINDS, sweep_figures
+from maritime_sql.reporting.sections.trips import CLASS_NAMES, resampling
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.reporting.wording import lasting, listed, moment, only_top, sentences
-from maritime_sql.units import NAUTICAL_MILE_M, counted
+from maritime_sql.reporting.wording import moment, only_top
+from maritime_sql.units import NAUTICAL_MILE_M, counted, duration_text, listed
 
 _TABLE = "clusters.groups"
-_FURTHEST_FIRST = "distance_m DESC, group_id"
-_ON_MAP = 300
 _ON_TIMELINE = 1000
-_WITH_TRACKS = 8
-_POINTS_A_PATH = 80
+_SAVED = 8
+_POINTS_PER_PATH = 30
+_KIND_MEANING = (
+    "in a flock every ship is close to every other, and in a convoy a chain of close ships links them."
+)
 
 _COLUMNS = [
-    Column("group_id", "Id", "id"),
-    Column("kind_name", "Kind"),
-    Column("ships", "Ships", "list"),
+    columns.ID,
+    Column("series", "Kind", meaning=_KIND_MEANING),
+    columns.SHIPS,
     Column("size", "Size", "count"),
-    Column("start_ts", "Start", "time"),
-    Column("duration_min", "Minutes", "count"),
-    Column("distance_nmi", "Sailed, nmi", "number"),
-    Column("mean_speed_kn", "Knots", "number"),
-    Column("nearest_port", "Nearest port"),
+    columns.START,
+    columns.DURATION,
+    columns.SAILED,
+    columns.SPEED,
+    columns.NEAREST_PORT,
 ]
 
 
 def section(stored: Stored) -> Section | None:
-    picked = stored.picked(_TABLE, "group_id", stored.options.group, "--group")
     if not stored.has(_TABLE, "clusters.group_paths"):
         return None
-    total = stored.count(_TABLE)
-    groups = stored.top(_TABLE, _FURTHEST_FIRST, max(stored.options.top, _ON_TIMELINE))
-    for row in (*groups, *picked):
-        _describe(stored, row)
-    parts: list[Figure | Table] = []
-    if groups:
-        listed_groups = groups[: stored.options.top]
-        parts += [_maps(stored, groups, picked, total), _timeline(groups[:_ON_TIMELINE], total)]
-        parts.append(
-            Table("groups-table", "Groups", _COLUMNS, listed_groups, _only_top(listed_groups, total))
-        )
-    parts += [*_class_shares(stored), *sweep_figures(stored)]
-    finding = _finding(stored, groups[0]) if groups else stored.conclusion("clusters", "Found")
-    notes = [NO_POSITIONS] if picked and not stored.positions else []
-    return Section("groups", "Flocks and convoys", finding, parts, (total, "moving groups"), notes)
+    total = stored[_TABLE].count()
+    parts: list[Part] = []
+    findings = [Finding(stored.conclusion("clusters"))]
+    if total:
+        listing = _listing(stored)
+        first = stored.first(listing.rows, _ON_TIMELINE)
+        findings = _findings(stored, first[0])
+        parts += [_map(stored, listing, first), listing, _timeline(first, total)]
+    parts += [*_class_shares(stored), *resampling(stored), *sweep_figures(stored)]
+    return Section(findings, parts, (total, "moving groups"))
 
 
-def _describe(stored: Stored, group: Row) -> None:
-    group["ships"] = list(map(stored.ship, group["members"]))
-    group["kind_name"] = KINDS[group["kind"]]
-    group["duration_min"] = group["duration_s"] / 60
-    group["distance_nmi"] = group["distance_m"] / NAUTICAL_MILE_M
-    group["label"] = (
-        f"{group['kind_name']} {group['group_id']}: {group['size']} ships, "
-        f"{group['distance_nmi']:,.1f} nmi in {lasting(group['duration_s'])} from {moment(group['start_ts'])}"
+def _listing(stored: Stored) -> Listing:
+    paths = {"group_paths": stored["clusters.group_paths"], "points": _POINTS_PER_PATH}
+    groups = stored.summary("groups_with_paths", groups=stored[_TABLE], **paths)
+    caption = "Those that sailed furthest come first."
+    if stored.has("clusters.top_groups"):
+        sql = "SELECT groups.*, top.rank AS top_rank FROM {groups} LEFT JOIN {top} USING (group_id)"
+        groups = stored.query(sql, groups=groups, top=stored["clusters.top_groups"])
+        caption = "Those that sailed furthest come first, but variants of the same ships are moved down."
+    series = "if(kind = 'clique', 'Flock', 'Convoy')"
+    rows = stored.select(
+        groups, "top_rank, distance_m DESC, id", id="group_id", ships="members", series=series
+    )
+    return Listing(
+        "group",
+        "Groups",
+        f"{caption} Select one to replay it.",
+        _COLUMNS,
+        rows.materialize(),
+        _TABLE,
+        noun="Group",
+        shows="event",
+        margin_s=900,
+        place_name="Where it formed",
+        colours=KIND_COLOURS,
     )
 
 
-def _only_top(shown: list[Row], total: int) -> str:
-    return only_top(len(shown), total, "groups", "distance sailed", _TABLE)
+def _journey(group: Row) -> str:
+    distance_nmi = group["distance_m"] / NAUTICAL_MILE_M
+    return f"{distance_nmi:,.1f} nautical miles in {duration_text(group['duration_s'])} from {moment(group['start_ts'])}"
 
 
-def _finding(stored: Stored, first: Row) -> str:
-    (totals,) = stored.rows("report/group_totals")
-    kinds = [counted(totals[f"{noun}s"], noun) for noun in ("flock", "convoy") if totals[f"{noun}s"]]
-    return (
-        f"Ships moved together in {listed(kinds)}, of up to {totals['largest']:,} ships. The group that went "
-        f"furthest had {first['size']:,} ships, and sailed {first['distance_nmi']:,.1f} nmi in "
-        f"{lasting(first['duration_s'])} from {moment(first['start_ts'])}."
-    )
+def _label(group: Row) -> str:
+    return f"{group['series']} {group['id']}: {group['size']} ships, {_journey(group)}"
 
 
-def _maps(stored: Stored, groups: list[Row], picked: list[Row], total: int) -> Figure:
-    shown = {row["group_id"]: row for row in groups[:_ON_MAP]}
-    lines = [
-        Line(shown[path["group_id"]]["kind_name"], shown[path["group_id"]]["label"], path["lon"], path["lat"])
-        for path in stored.rows("report/group_paths", ids=list(shown), points=_POINTS_A_PATH)
+def _findings(stored: Stored, first: Row) -> list[Finding]:
+    totals = stored.summary("group_totals", groups=stored[_TABLE]).record()
+    meanings = {"flock": "all close to each other", "convoy": "linked by a chain of close ships"}
+    kinds = [
+        f"{counted(totals[f'{noun}s'], noun)} ({words})"
+        for noun, words in meanings.items()
+        if totals[f"{noun}s"]
     ]
-    largest = max(row["size"] for row in shown.values())
-    dots = [
-        Dot(row["kind_name"], row["label"], row["lon"], row["lat"], 25 + 150 * row["size"] / largest)
-        for row in shown.values()
-    ]
-    note = sentences(
-        "A dot is where a group formed, larger for more ships, and a line is the path of its middle.",
-        _only_top(groups[:_ON_MAP], total),
-    )
-    overview = View(draw_map(stored, KIND_COLOURS, lines, dots), "The groups' paths", note)
-    close_ups = picked or (groups[:_WITH_TRACKS] if stored.positions else [])
-    tracks = Tracks(
-        stored, "report/group_spans" if close_ups else None, ids=[row["group_id"] for row in close_ups]
-    )
-    views = [
-        View(
-            tracks.draw(row["group_id"], [Dot("Where it formed", row["label"], row["lon"], row["lat"], 160)]),
-            row["label"],
-            tracks.missing(row["group_id"], row["size"]),
-        )
-        for row in close_ups
-    ]
-    caption = (
-        "In a flock every ship is close to every other; in a convoy they are linked by a chain of close "
-        "ships. The option --group ID maps the ships of any group."
-    )
-    return Figure(
-        "groups-map", "Groups on the map", caption, [*views, overview] if picked else [overview, *views]
-    )
-
-
-def _timeline(groups: list[Row], total: int) -> Figure:
-    rows = [{key: row[key] for key in ("start_ts", "end_ts", "size", "kind_name", "label")} for row in groups]
-    # A flock is often a convoy too, so each kind has its own side of the line.
-    beside = {"expr": "datum.kind_name == 'Flock' ? -2.5 : 2.5"}
-    spans = layer(
-        "rule",
-        {"strokeWidth": 4, "strokeCap": "round", "opacity": 0.7, "yOffset": beside},
-        x=utc_time("start_ts"),
-        x2={"field": "end_ts"},
-        y=amount(
-            "size",
-            "Ships in the group",
-            scale={"zero": False, "nice": False, "padding": 16},
-            axis=whole_numbers(),
+    return [
+        Finding(
+            f"Ships moved together in {listed(kinds)}. The largest had {totals['largest_size']:,} ships.",
+            "group",
+            totals["largest_id"],
         ),
-        color=coloured("kind_name", KIND_COLOURS),
-        tooltip={"field": "label"},
+        Finding(
+            f"The group that went furthest had {first['size']:,} ships, and sailed {_journey(first)}.",
+            "group",
+            first["id"],
+        ),
+    ]
+
+
+def _map(stored: Stored, listing: Listing, first: list[Row]) -> Map:
+    def close_up(row: Row) -> CloseUp:
+        mark = Dot(listing.place_name, row["lon"], row["lat"], 160)
+        return CloseUp(
+            f"group-{row['id']}", _label(row), row["ships"], [(row["start_ts"], row["end_ts"])], [mark]
+        )
+
+    def draw() -> list[View]:
+        picked = stored.with_ids(listing.rows, list(map(int, stored.options.group)))
+        views = close_ups(stored, list(map(close_up, picked or first[:_SAVED] * bool(stored.positions_name))))
+        return [*views, overview(stored, listing)] if picked else [overview(stored, listing), *views]
+
+    caption = "A dot is where a group formed, and a line is the path of its middle."
+    return Map("groups-map", "Groups on the map", caption, KIND_COLOURS, draw, listing)
+
+
+def _timeline(groups: list[Row], total: int) -> Chart:
+    rows = [
+        {key: row[key] for key in ("start_ts", "end_ts", "size", "series")}
+        | {"label": _label(row), "link": f"#group={row['id']}"}
+        for row in groups
+    ]
+    y = amount(
+        "size",
+        "Ships in the group",
+        scale={"zero": False, "nice": False, "padding": 16},
+        axis=whole_numbers(),
     )
-    caption = sentences("Each bar is a group, from its start to its end.", _only_top(groups, total))
-    return Figure("groups-timeline", "Timeline", caption, [View(chart(rows, spans, height=220))])
+    view = View(timeline(rows, y, KIND_COLOURS), note=only_top(len(rows), total, "groups", _TABLE))
+    return Chart("groups-timeline", "Groups in time", "Each bar is one group. Select it to see more.", [view])
 
 
-def _class_shares(stored: Stored) -> list[Figure]:
+def _class_shares(stored: Stored) -> list[Chart]:
+    if not stored.has_rows("clusters.class_shares"):
+        return []
     rows: dict[str, Row] = {}
     series = {"share_of_trips": ("All trips", GREY)}
-    for row in (
-        stored.top("clusters.class_shares", "trip_class, kind", 8)
-        if stored.has("clusters.class_shares")
-        else []
-    ):
-        rows.setdefault(row["trip_class"], row)[row["kind"]] = row["share_in_groups"]
-        series[row["kind"]] = (
-            f"In {KINDS[row['kind']].lower()}s",
-            BLUE if row["kind"] == "clique" else ORANGE,
-        )
-    if not rows:
-        return []
-    caption = "C1 is port to port, C2 port to sea, C3 sea to port and C4 sea to sea."
-    spec = paired_bars(list(rows.values()), "trip_class", series, "Share")
-    return [Figure("groups-classes", "Trip classes in groups", caption, [View(spec | {"height": 200})], True)]
+    for row in stored.select("clusters.class_shares", "trip_class, kind").records():
+        row["label"] = f"{CLASS_NAMES[row['trip_class']].capitalize()} ({row['trip_class']})"
+        rows.setdefault(row["label"], row)[row["kind"]] = row["share_in_groups"]
+        series[row["kind"]] = (f"In {KINDS[row['kind']].lower()}s", KIND_COLOURS[KINDS[row["kind"]]])
+    caption = "The kinds of trip that the ships of a group were on, beside their shares of all trips."
+    spec = paired_bars(list(rows.values()), "label", series, "Share")
+    return [Chart("groups-classes", "Kinds of trip in groups", caption, [View(spec | {"height": 200})], True)]

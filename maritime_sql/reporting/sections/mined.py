@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from maritime_sql.engine.steps import Step
+from maritime_sql.engine.tables import Table
 from maritime_sql.reporting.charts import (
     BLUE,
     GREY,
@@ -15,25 +15,17 @@ from maritime_sql.reporting.charts import (
     layer,
     tips,
 )
-from maritime_sql.reporting.parts import Column, Figure, Row, Spec, Table, View
+from maritime_sql.reporting.parts import Chart, Column, Listing, Row, Spec, View
+from maritime_sql.reporting.sections.columns import ID
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.reporting.wording import listed, only_top, percent, quoted, sentences
+from maritime_sql.reporting.wording import percent, quoted
+from maritime_sql.units import listed
 
 Namer = Callable[[str], str]
 
-SUREST_FIRST = "confidence_low - base_rate DESC, rule_id"
-_SUREST = "how surely their confidence is above the base rate"
 _ROUND_SHARES = [step * 10.0**power for power in range(-9, 1) for step in (1, 2, 5)]
-_RULE_COLUMNS = [
-    Column("antecedent", "If", "list"),
-    Column("consequent", "Then", "list"),
-    Column("count", "Count", "count"),
-    Column("support", "Support", "percent"),
-    Column("confidence", "Confidence", "percent"),
-    Column("base_rate", "Base rate", "percent"),
-    Column("lift", "Lift", "number"),
-    Column("p_adjusted", "Adjusted p", "tiny"),
-]
+_FIRST_RULES = 1000
+SUREST_FIRST = "The rules come in order of how far their confidence, at its lowest, is above the base rate."
 
 
 class Setting(NamedTuple):
@@ -44,33 +36,36 @@ class Setting(NamedTuple):
     label: str = ""
     id: int | None = None
 
+    def rows_of(self, stored: Stored, table: str, order: str = "") -> Table:
+        return stored.select(table, order, "true" if self.id is None else f"setting_id = {self.id:d}")
+
 
 def setting_of(stored: Stored, command: str) -> Setting:
-    parameters = stored.parameters(command)
+    parameters = stored.run(command).parameters
     return Setting(parameters.get("min_support"), parameters.get("min_count"))
 
 
-def search_figures(stored: Stored, schema: str, settings: Sequence[Setting]) -> list[Figure]:
-    """Support curves, and itemsets per level."""
+def search_figures(stored: Stored, schema: str, settings: Sequence[Setting], nouns: str) -> list[Chart]:
+    """Support curves, and itemsets per level. `nouns` says what the transactions are."""
     curves, levels = [], []
     for setting in settings:
-        own = "" if setting.id is None else f" WHERE setting_id = {setting.id:d}"
-        stored.runner.view(Step("report/setting_itemsets", f"SELECT * FROM {schema}.itemsets{own}"))
-        by_level = stored.rows(Step("report/levels", f"SELECT * FROM {schema}.levels{own} ORDER BY level"))
-        if points := stored.rows("report/support_curves"):
+        by_level = setting.rows_of(stored, f"{schema}.levels", "level").records()
+        itemsets = setting.rows_of(stored, f"{schema}.itemsets")
+        if points := stored.summary("support_curves", itemsets=itemsets).records():
             least = setting.min_support
             if least is None:
                 least = (setting.min_count or 0) / by_level[0]["denominator"]
             curves.append(View(_support_curves(points, least), setting.label))
         if any(row["candidates"] for row in by_level):
-            levels.append(View(_levels(by_level), setting.label))
-    on_curves = "The sets of each size, from the most frequent down. The dashed line is the threshold."
-    on_levels = "The candidates that each level of the search counted, and those that were frequent."
-    if stored.parameters({"psc": "psc rules"}.get(schema, schema)).get("itemsets", "all") != "all":
-        on_levels += " A closed set can be larger than the level that found it."
+            levels.append(View(_level_bars(by_level), setting.label))
+    on_curves = (
+        f"A set's support is the share of {nouns} that hold it. Each curve has the sets of one size, from the "
+        "most frequent down. The dashed line is the threshold."
+    )
+    on_levels = "The search looks at sets of one size at each level. It counted the candidates, and kept the frequent ones."
     figures = [
-        Figure(f"{schema}-support", "Support curves", on_curves, curves, True),
-        Figure(f"{schema}-levels", "Itemsets per level", on_levels, levels, True),
+        Chart(f"{schema}-support", "Support curves", on_curves, curves, True),
+        Chart(f"{schema}-levels", "Sets at each level of the search", on_levels, levels, True),
     ]
     return [figure for figure in figures if figure.views]
 
@@ -108,7 +103,7 @@ def _support_curves(points: list[Row], least: float) -> Spec:
     )
 
 
-def _levels(levels: list[Row]) -> Spec:
+def _level_bars(levels: list[Row]) -> Spec:
     colours = {"Candidates": GREY, "Frequent": BLUE}
     rows = [
         {"level": row["level"], "series": name, "sets": row[name.lower()]}
@@ -127,52 +122,75 @@ def _levels(levels: list[Row]) -> Spec:
     return chart(rows, bar)
 
 
-def top_rules(stored: Stored, schema: str, name: Namer, order: str = SUREST_FIRST) -> list[Row]:
-    """With names in place of items."""
-    rules = stored.top(f"{schema}.rules", order) if stored.has(f"{schema}.rules") else []
+def support_column(nouns: str) -> Column:
+    return Column("support", "Support", "percent", f"the count as a share of all {nouns}.")
+
+
+def side_columns(name: Namer | None) -> list[Column]:
+    """With no `name`, the items are ships."""
+    sides = {"antecedent": "If", "consequent": "Then"}
+    return [Column(key, heading, "list" if name else "ships", spell=name) for key, heading in sides.items()]
+
+
+def measure_columns(nouns: str) -> list[Column]:
     return [
-        row | {side: list(map(name, row[side])) for side in ("antecedent", "consequent")} for row in rules
+        Column("count", "Count", "count", f"the {nouns} with both sides."),
+        support_column(nouns),
+        Column(
+            "confidence", "Confidence", "percent", "how often the right side holds when the left side does."
+        ),
+        Column(
+            "confidence_low", "At lowest", "percent", "the lower end of a 95% interval on the confidence."
+        ),
+        Column("base_rate", "Base rate", "percent", f"how often the right side holds in all {nouns}."),
+        Column(
+            "lift",
+            "Lift",
+            "number",
+            "the confidence divided by the base rate; 1 means that the sides are unrelated.",
+        ),
+        Column(
+            "p_adjusted",
+            "Adjusted p-value",
+            "probability",
+            "the probability that chance alone gives so strong a rule, allowing for the number of rules tried.",
+        ),
     ]
 
 
-def rule_tables(
-    stored: Stored, schema: str, rules: list[Row], more: Sequence[Column] = (), order: str = _SUREST
-) -> list[Table]:
-    """One table, or none without rules."""
-    if not rules:
-        return []
-    caption = sentences(
-        "Confidence is how often the right side holds when the left does, and the base rate how often it "
-        "holds at all. Click a heading to sort.",
-        only_top(len(rules), stored.count(f"{schema}.rules"), "rules", order, f"{schema}.rules"),
+def ordered_rules(stored: Stored, schema: str, order: str = "surplus DESC, id", **added: str) -> Table:
+    return stored.select(
+        f"{schema}.rules", order, id="rule_id", surplus="confidence_low - base_rate", **added
     )
-    columns = [Column("rule_id", "Id", "id"), *_RULE_COLUMNS, *more]
-    return [Table(f"{schema}-rules", "Rules", columns, rules, caption)]
 
 
-def itemset_tables(stored: Stored, schema: str, name: Namer, more: Sequence[Column] = ()) -> list[Table]:
+def itemset_tables(
+    stored: Stored, schema: str, nouns: str, name: Namer, more: Sequence[Column] = ()
+) -> list[Listing]:
     """One table, or none without sets."""
     table = f"{schema}.itemsets"
-    sets = [
-        row | {"items": list(map(name, row["items"]))} for row in stored.top(table, "count DESC, itemset_id")
-    ]
     columns = [
-        Column("itemset_id", "Id", "id"),
-        Column("items", "Items", "list"),
+        ID,
+        Column("items", "Items", "list", spell=name),
         Column("size", "Size", "count"),
+        Column("count", "Count", "count", f"the {nouns} with every item."),
+        support_column(nouns),
+        *more,
     ]
-    columns += [Column("count", "Count", "count"), Column("support", "Support", "percent"), *more]
-    caption = only_top(len(sets), stored.count(table), "sets", "count", table)
-    return [Table(f"{schema}-itemsets", "Frequent sets", columns, sets, caption)] if sets else []
+    rows = stored.select(table, "count DESC, id", id="itemset_id")
+    listing = Listing(f"{schema}-itemsets", "Frequent sets", "The most frequent first.", columns, rows, table)
+    return [listing] if rows.count() else []
 
 
-def simplest(rules: list[Row]) -> Row:
-    """The first of those with the shortest left side: the best one for a sentence."""
-    return min(rules, key=lambda rule: len(rule["antecedent"]))
+def simplest(stored: Stored, rules: Table) -> Row:
+    """Among the first rules, the first with the shortest left side: the best one for a sentence."""
+    return min(stored.first(rules, _FIRST_RULES), key=lambda rule: len(rule["antecedent"]))
 
 
-def in_words(rule: Row, nouns: str) -> str:
-    left, right = (listed(list(map(quoted, rule[side])), 4) for side in ("antecedent", "consequent"))
+def in_words(rule: Row, nouns: str, name: Namer) -> str:
+    left, right = (
+        listed([quoted(name(item)) for item in rule[side]]) for side in ("antecedent", "consequent")
+    )
     return (
         f"Of the {rule['antecedent_count']:,} {nouns} with {left}, {percent(rule['confidence'])} also had "
         f"{right}, against {percent(rule['base_rate'])} of all."

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from maritime_sql.reporting.charts import vega_chart
-from maritime_sql.reporting.parts import Figure, Row, Spec, View
+from maritime_sql.reporting.parts import Chart, Row, Spec, View
 from maritime_sql.reporting.sections.mined import Namer, Setting
 from maritime_sql.reporting.stored import Stored
 from maritime_sql.reporting.wording import only_top, percent
@@ -13,20 +13,23 @@ from maritime_sql.reporting.wording import only_top, percent
 _MOST_EDGES = 40
 
 
-def network_figures(stored: Stored, settings: Sequence[Setting], name: Namer) -> list[Figure]:
+def network_figures(stored: Stored, settings: Sequence[Setting], name: Namer) -> list[Chart]:
     """One figure, or none without edges."""
     views = []
     for setting in settings if stored.has("psc.network") else ():
-        if edges := stored.rows("report/network", setting_id=setting.id, most=_MOST_EDGES):
-            note = only_top(
-                len(edges), edges[0]["edges"], "links", "how far they exceed chance", "psc.network"
-            )
+        network = setting.rows_of(stored, "psc.network")
+        if "rule_lift" not in network.columns():
+            # Version 0.1 gave an edge the figures of a longer rule, which are not those of its own pair.
+            network = stored.select(network, "", "rule_size = 2")
+        if edges := stored.summary("strongest_edges", network=network, most=_MOST_EDGES).records():
+            note = only_top(len(edges), edges[0]["edges"], "links", "psc.network")
             views.append(View(_network(edges, name), setting.label, note))
     caption = (
-        "An arrow runs from an item on the left of a rule to the one on its right, and is thicker for higher "
-        "confidence. Point at an item to see its own links."
+        "An arrow says that inspections which find one item tend to find the other. It is thicker the more often "
+        "they do (confidence), and its colour says how many times the usual rate that is (lift). Each arrow has "
+        "the figures of its own two items. A dashed one is a rule only together with further items."
     )
-    return [Figure("psc-network", "Deficiency network", caption, views)] if views else []
+    return [Chart("psc-network", "Deficiencies found together", caption, views)] if views else []
 
 
 def _network(edges: list[Row], name: Namer) -> Spec:
@@ -46,9 +49,9 @@ def _network(edges: list[Row], name: Namer) -> Spec:
             "target": places[edge["target"]],
             "confidence": edge["confidence"],
             "lift": edge["lift"],
-            "tip": f"{name(edge['source'])}{' with others' * (edge['rule_size'] > 2)} \u2192 "
-            f"{name(edge['target'])}: confidence {percent(edge['confidence'])}, "
-            f"lift {edge['lift']:.2f} (rule {edge['rule_id']})",
+            "is_rule": edge["rule_size"] == 2,
+            "tip": f"{name(edge['source'])} \u2192 {name(edge['target'])}: "
+            f"confidence {percent(edge['confidence'])}, lift {edge['lift']:.2f}",
         }
         for edge in reversed(edges)
     ]

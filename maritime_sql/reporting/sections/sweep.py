@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from maritime_sql.reporting.charts import BLUE, ORANGE, amount, chart, coloured, layer, tips
-from maritime_sql.reporting.parts import Figure, Row, View
+from maritime_sql.reporting.parts import Chart, Row, View
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.reporting.wording import listed
-from maritime_sql.units import NAUTICAL_MILE_M, duration_s, length_m
+from maritime_sql.units import NAUTICAL_MILE_M, duration_s, length_m, listed
 
 KINDS = {"clique": "Flock", "connected": "Convoy"}
 KIND_COLOURS = {"Flock": BLUE, "Convoy": ORANGE}
@@ -36,12 +35,12 @@ _MEASURES = [
 ]
 
 
-def sweep_figures(stored: Stored) -> list[Figure]:
+def sweep_figures(stored: Stored) -> list[Chart]:
     """One parameter varies at a time, and the others stay as near the run's own values as the sweep went."""
-    rows = stored.all_of("clusters.sweep") if stored.has("clusters.sweep") else []
+    rows = stored["clusters.sweep"].records() if stored.has("clusters.sweep") else []
     if not rows:
         return []
-    run = stored.parameters("clusters")
+    run = stored.run("clusters").parameters
     own = (
         run.get("min_size", 0),
         duration_s(run.get("min_duration", "0")),
@@ -60,7 +59,13 @@ def sweep_figures(stored: Stored) -> list[Figure]:
             views = [_view(along, varied, measure) for measure in _MEASURES]
             name = f"sweep-{varied.name.split()[-1]}"
             figures.append(
-                Figure(name, f"Sweep over {varied.name.lower()}", f"With {listed(fixed)}.", views, True)
+                Chart(
+                    name,
+                    f"How the groups change with the {varied.name.lower()}",
+                    f"With {listed(fixed)}.",
+                    views,
+                    True,
+                )
             )
     return figures
 

@@ -1,93 +1,94 @@
-"""Where and when ships were, and their trips."""
+"""Where and when ships were."""
 
 from datetime import timedelta
 
-from maritime_sql.reporting.charts import BLUE, amount, bars, chart, layer, tips, utc_time, whole_numbers
-from maritime_sql.reporting.maps.density import density_map
-from maritime_sql.reporting.parts import Figure, Row, Section, View
+from maritime_sql.engine.tables import Table
+from maritime_sql.reporting.charts import BLUE, amount, chart, layer, tips, utc_time, whole_numbers
+from maritime_sql.reporting.maps.density import density_of
+from maritime_sql.reporting.maps.drawing import draw_map
+from maritime_sql.reporting.parts import Chart, Column, Finding, Listing, Map, Row, Section, View
+from maritime_sql.reporting.sections.columns import SHIP
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.reporting.wording import only_top, percent, period, sentences
-from maritime_sql.units import counted
+from maritime_sql.reporting.wording import period, sentences
+from maritime_sql.units import counted, length_text
 
 _PERIODS_H = {"hour": 1, "day": 24, "week": 168, "52 weeks": 8736}
 _MOST_PERIODS = 800
-_MOST_PORTS = 8
 
 
 def section(stored: Stored) -> Section | None:
-    findings, figures, number = [], [], None
-    if stored.positions:
-        (totals,) = stored.rows("report/traffic")
-        on_trips = " on trips" if stored.positions == "trips.positions" else ""
-        findings.append(
-            f"{counted(totals['ships'], 'ship')} sent {counted(totals['positions'], 'position')}{on_trips} "
-            f"{period(totals['first_ts'], totals['last_ts'])}."
-        )
-        figures += [_density(stored, totals["positions"], on_trips), _activity(stored, totals)]
-        number = (totals["ships"], "ships tracked")
-    if stored.has("trips.classes", "trips.port_calls"):
-        classes, ports = stored.top("trips.classes", "class", 4), stored.rows("report/busiest_ports")
-        findings.append(_on_trips(classes, ports) if classes else stored.conclusion("trips", "Found"))
-        figures += [_classes(classes)] if classes else []
-        figures += [_ports(ports)] if ports else []
-        number = number or (sum(row["trips"] for row in classes), "trips")
-    return Section("traffic", "Traffic", sentences(*findings), figures, number) if findings else None
-
-
-def _on_trips(classes: list[Row], ports: list[Row]) -> str:
-    commonest = max(classes, key=lambda row: row["trips"])
-    return sentences(
-        f"Of {counted(sum(row['trips'] for row in classes), 'trip')}, "
-        f"{percent(commonest['share'])} ran {commonest['meaning']}.",
-        f"The busiest port was {ports[0]['port']}, with {counted(ports[0]['calls'], 'call')}."
-        if ports
-        else "",
+    if not stored.positions_name:
+        return None
+    positions = stored[stored.positions_name]
+    found = stored.runner.run("report/traffic", "ships", "totals", positions=positions)
+    totals = found.totals.record()
+    which = {"trips.positions": " on trips", "ais.tracks": " that passed cleaning"}.get(
+        stored.positions_name, ""
     )
+    finding = (
+        f"{counted(totals['ships'], 'ship')} sent {counted(totals['positions'], 'position')}{which} "
+        f"{period(totals['first_ts'], totals['last_ts'])}."
+    )
+    parts = [_density(stored, which), _activity(stored, positions, totals), _ships(stored, found.ships)]
+    return Section([Finding(finding, "density")], parts, (totals["ships"], "ships tracked"))
 
 
-def _density(stored: Stored, positions: int, on_trips: str) -> Figure:
-    spec, cell_m, outside = density_map(stored, positions)
-    side = f"{cell_m / 1000:,.1f} km" if cell_m >= 1000 else f"{cell_m:.0f} m"
+def _density(stored: Stored, which: str) -> Map:
+    density = density_of(stored, stored[str(stored.positions_name)], stored.frame)
+    frame = density.frame
+    counts = f"Positions{which} in each square of about {length_text(float(f'{density.pixel_m:.2g}'))}"
     caption = sentences(
-        f"Positions{on_trips} in each square of about {side}.",
-        f"The map leaves out {counted(outside, 'outlying position')}." if outside else "",
-        "Drag to pan, and double-click to zoom.",
+        f"{counts}.",
+        f"The map leaves out {counted(density.n_outside, 'outlying position')}." if density.n_outside else "",
     )
-    return Figure("density", "Traffic density", caption, [View(spec)])
+
+    def draw() -> list[View]:
+        return [
+            View(
+                draw_map(stored, density.colours, frame=frame, image_url=density.image_url),
+                counts,
+                name="all",
+            )
+        ]
+
+    raster = {"url": density.image_url, "bounds": frame.bounds(frame.width / 2, frame.height / 2)}
+    return Map("density", "Traffic density", caption, density.colours, draw, raster=raster)
 
 
-def _activity(stored: Stored, totals: Row) -> Figure:
+def _activity(stored: Stored, positions: Table, totals: Row) -> Chart:
     span_h = (totals["last_ts"] - totals["first_ts"]) / timedelta(hours=1)
     name = next((name for name, hours in _PERIODS_H.items() if span_h / hours <= _MOST_PERIODS), "52 weeks")
-    rows = stored.rows("report/activity", hours=_PERIODS_H[name])
-    for row in rows:
-        row["end"] = row["ts"] + timedelta(hours=_PERIODS_H[name])
+    rows = stored.runner.output(
+        "report/traffic", "activity", positions=positions, hours=_PERIODS_H[name]
+    ).records()
     bar = layer(
         "rect",
         {"color": BLUE},
-        x=utc_time("ts"),
-        x2={"field": "end"},
+        x=utc_time("start_ts"),
+        x2={"field": "end_ts"},
         y=amount("ships", "Ships", axis=whole_numbers()),
         y2={"datum": 0},
         tooltip=tips(("ships", "Ships", ",d")),
     )
-    caption = "A sudden gap is more likely a fault of the receiver than an empty sea."
-    return Figure("activity", f"Ships seen in each {name}", caption, [View(chart(rows, bar, height=130))])
+    caption = "A sudden drop is more likely a fault of the receiver than an empty sea."
+    return Chart("activity", f"Ships seen in each {name}", caption, [View(chart(rows, bar, height=130))])
 
 
-def _classes(classes: list[Row]) -> Figure:
-    rows = [{"label": f"{row['class']} {row['meaning']}", "trips": row["trips"]} for row in classes]
-    caption = "By whether a trip starts and ends in a port or anchorage."
-    return Figure(
-        "trip-classes",
-        "Trip classes",
-        caption,
-        [View(bars(rows, "label", "trips", "Trips") | {"height": 160})],
-        True,
+def _ships(stored: Stored, ships: Table) -> Listing:
+    def detail(key: str, heading: str) -> Column:
+        return Column(key, heading, spell=lambda vessel_id: stored.identities.get(vessel_id, {}).get(key))
+
+    columns = [
+        SHIP,
+        detail("ship_type", "Type"),
+        detail("imo", "IMO number"),
+        Column("n_positions", "Positions", "count"),
+        Column("first_ts", "First heard", "time"),
+        Column("last_ts", "Last heard", "time"),
+    ]
+    added = {"id": "vessel_id", "ships": "[vessel_id]", "ship_type": "vessel_id", "imo": "vessel_id"}
+    rows = stored.select(ships, "n_positions DESC, vessel_id", **added)
+    caption = "Those with the most positions come first. Select a ship to see its track and timeline."
+    return Listing(
+        "ship", "Ships", caption, columns, rows, str(stored.positions_name), noun="Ship", shows="ship"
     )
-
-
-def _ports(ports: list[Row]) -> Figure:
-    caption = only_top(_MOST_PORTS, len(ports), "ports", "calls", "trips.port_calls") or "Calls at each port."
-    spec = bars(ports[:_MOST_PORTS], "port", "calls", "Calls")
-    return Figure("port-calls", "Busiest ports and anchorages", caption, [View(spec)], True)

@@ -1,4 +1,4 @@
-"""Every analysis on the shipped sample, ending in a report."""
+"""`demo`: every analysis on the shipped sample, ending in a report."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from maritime_sql.reporting import Report
     from maritime_sql.results.result import Result
 
-# All the harbour is near some port, so `encounters` is told of none, and finds boats tied up together.
-_STEPS: list[tuple[str, FilePath, dict[str, Any]]] = [
+# All of the harbour is near some port, so `encounters` is told of none, and finds boats tied up together.
+_RUNS: list[tuple[str, FilePath, dict[str, Any]]] = [
     ("load ais", NEW_YORK_AIS, {}),
     ("cooccur", NEW_YORK_AIS, {}),
     ("trips", NEW_YORK_AIS, {}),
@@ -39,10 +39,10 @@ def demo(
 ) -> "Report":
     """Write every analysis of the sample, and `report.html`, to `out`.
 
-    The AIS is a real week in New York Harbor; the inspections and accidents are synthetic. `on_result` is
-    given a title and the result of each step.
+    The AIS data is a real week in New York Harbor; the inspections and accidents are synthetic. `on_result`
+    is given a title and the result of each command.
     """
-    for command, sample, options in _STEPS:
+    for command, sample, options in _RUNS:
         with getattr(maritime_sql, command.replace(" ", "_"))(sample, out=out, db=db, **options) as result:
             if on_result:
                 data = "real AIS, New York Harbor" if sample == NEW_YORK_AIS else "synthetic data"

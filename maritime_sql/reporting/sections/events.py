@@ -1,0 +1,134 @@
+"""Gaps, loitering and visits to zones."""
+
+from datetime import timedelta
+
+from maritime_sql.reporting.charts import PALETTE
+from maritime_sql.reporting.maps.drawing import CloseUp, Dot, close_ups, overview
+from maritime_sql.reporting.parts import Column, Finding, Listing, Map, Row, Section, View
+from maritime_sql.reporting.sections import columns
+from maritime_sql.reporting.stored import Stored
+from maritime_sql.reporting.wording import moment
+from maritime_sql.units import NAUTICAL_MILE_M, counted, duration_text
+
+_SAVED = 4
+_MARGIN_S = 3 * 3600
+_COLUMNS = [columns.ID, columns.SHIP, columns.START, columns.DURATION]
+_GAP_COLUMNS = [
+    *_COLUMNS,
+    columns.LEAD,
+    columns.CONTEXT,
+    Column("distance_m", "Moved (nmi)", "number", "from the last fix to the next.", NAUTICAL_MILE_M),
+]
+_VISIT_COLUMNS = [
+    *_COLUMNS,
+    Column("zone", "Zone", is_in_brief=True),
+    Column("slow_s", "At slow speed", "duration"),
+]
+
+
+def section(stored: Stored) -> Section | None:
+    found = Section([])
+    tables = (("events.gaps", _gaps), ("events.loitering", _loitering), ("events.zone_visits", _zone_visits))
+    total = 0
+    for listing, text in (build(stored) for name, build in tables if stored.has_rows(name)):
+        first = stored.first(listing.rows, _SAVED)
+        found.findings.append(Finding(f"{text} {_label(stored, first[0])}.", listing.name, first[0]["id"]))
+        found.parts += [_map(stored, listing, first), listing]
+        total += listing.rows.count()
+    found.findings = found.findings or [Finding(stored.conclusion("events"))]
+    found.headline = (total, "events")
+    return found
+
+
+def _gaps(stored: Stored) -> tuple[Listing, str]:
+    """The table, and the opening of its finding."""
+    ends = {f"path_{axis}": f"[round(start_{axis}, 4), round(end_{axis}, 4)]" for axis in ("lon", "lat")}
+    places = {"lon": "start_lon", "lat": "start_lat", "series": "if(is_lead, 'Gap', 'Explained gap')", **ends}
+    rows = stored.select(
+        "events.gaps", "is_lead DESC, duration_s DESC, id", id="gap_id", ships="[vessel_id]", **places
+    )
+    n_leads = stored.select(rows, "", "is_lead").count()
+    caption = "Long silences of a ship's transmitter. Leads come first, and then the longest first."
+    listing = Listing(
+        "gap",
+        "Gaps",
+        caption,
+        _GAP_COLUMNS,
+        rows,
+        "events.gaps",
+        noun="Gap",
+        shows="event",
+        margin_s=_MARGIN_S,
+        place_name="Last fix before the gap",
+        colours={"Gap": PALETTE[3], "Explained gap": "#8d98a5"},
+    )
+    leads = (
+        f"and {n_leads:,} of those had no ordinary explanation. The longest of these"
+        if n_leads
+        else "always with an ordinary explanation. The longest silence"
+    )
+    return listing, f"Ships fell silent for a long time {counted(rows.count(), 'time')}, {leads} was that of"
+
+
+def _loitering(stored: Stored) -> tuple[Listing, str]:
+    rows = stored.select("events.loitering", "duration_s DESC, id", id="loitering_id", ships="[vessel_id]")
+    caption = "Times in which a ship stayed slow and far from shore, the longest first."
+    listing = Listing(
+        "loitering",
+        "Loitering",
+        caption,
+        _COLUMNS,
+        rows,
+        "events.loitering",
+        noun="Loitering event",
+        shows="event",
+        margin_s=_MARGIN_S,
+        colours={"Loitering event": PALETTE[1]},
+    )
+    return (
+        listing,
+        f"Ships lingered far from shore {counted(rows.count(), 'time')}. The longest stay was that of",
+    )
+
+
+def _zone_visits(stored: Stored) -> tuple[Listing, str]:
+    rows = stored.select("events.zone_visits", "duration_s DESC, id", id="visit_id", ships="[vessel_id]")
+    listing = Listing(
+        "visit",
+        "Zone visits",
+        "The longest first.",
+        _VISIT_COLUMNS,
+        rows,
+        "events.zone_visits",
+        noun="Zone visit",
+        shows="event",
+        margin_s=3600,
+        colours={"Zone visit": PALETTE[2]},
+    )
+    return listing, f"Ships entered the zones {counted(rows.count(), 'time')}. The longest visit was that of"
+
+
+def _label(stored: Stored, row: Row) -> str:
+    place = f" in {row['zone']}" if "zone" in row else ""
+    return f"{stored.ship(row['vessel_id'])}{place}, for {duration_text(row['duration_s'])} from {moment(row['start_ts'])}"
+
+
+def _map(stored: Stored, listing: Listing, first: list[Row]) -> Map:
+    def close_up(row: Row) -> CloseUp:
+        margin = timedelta(seconds=listing.margin_s)
+        mark = Dot(listing.place_name or listing.noun, row["lon"], row["lat"], 160)
+        spans = [(row["start_ts"] - margin, row["end_ts"] + margin)]
+        return CloseUp(f"{listing.name}-{row['id']}", _label(stored, row), row["ships"], spans, [mark])
+
+    def draw() -> list[View]:
+        return [overview(stored, listing), *close_ups(stored, list(map(close_up, first)))]
+
+    caption = "Select a dot to replay the event."
+    return Map(
+        f"events-{listing.name}-map",
+        f"{listing.title} on the map",
+        caption,
+        listing.colours or {},
+        draw,
+        listing,
+    )
