@@ -188,9 +188,9 @@ def _from_results(runner: DuckRunner, results: Sequence[Result], options: Report
     if not all(isinstance(result, Result) for result in results):
         raise OptionError("Give report the results of analyses. For stored results, use out=DIR or db=FILE.")
     tables = {
-        f"{result.schema}.{name}": runner.from_arrow(name, result[name].to_arrow_table())
+        f"{result.schema}.{name}": runner.from_arrow(name, pyarrow.table(rows))
         for result in results
-        for name in result
+        for name, rows in result.lazy_rows().items()
     }
     return Stored(runner, options, tables, [result.run for result in results])
 

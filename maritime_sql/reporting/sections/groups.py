@@ -26,6 +26,8 @@ _COLUMNS = [
     columns.START,
     columns.DURATION,
     columns.SAILED,
+    Column("headway_m", "Headway (nmi)", "number", "how far the middle of the group moved.", NAUTICAL_MILE_M),
+    Column("travels_together", "Travelled", "flag", "no for ships that only milled about one place."),
     columns.SPEED,
     columns.NEAREST_PORT,
 ]
