@@ -20,7 +20,11 @@ OUTLIER = 0
 
 BURST_S = 600
 """Wrong positions that last less than this are a burst of noise."""
-_LONG_STAY_S = 1800
+_LONG_S = 1800
+_APART_M = 1000
+"""Transmitters that are closer than this cannot be told from one with a poor position."""
+_FAR_M = 100_000
+_DORMANT_S = 86_400
 _MOST_PIECES_AHEAD = 600
 _MANY_TURNS, _MANY_TURNS_S = 8, 300
 
@@ -70,7 +74,7 @@ class Chain:
     first_s: int | None = None
     n_fixes: int = 0
     turns: int = 0
-    """How often it takes over from another chain."""
+    """How often it takes over from another chain by an impossible jump."""
 
     @property
     def span_s(self) -> int:
@@ -89,12 +93,16 @@ class Outlook(NamedTuple):
     unknown: list[Chain]
 
     def shows_own_transmitter(self) -> bool:
-        """It takes turns with others many times, or for a long time and with a fair share of the fixes."""
-        own, others = self.own, [chain.n_fixes for chain in (*self.known.values(), *self.unknown)]
+        """Whether the chain takes turns with others often, or for a long time and with a fair share of fixes."""
+        own, others = self.own, [*self.known.values(), *self.unknown]
         if own.turns >= _MANY_TURNS and own.span_s >= _MANY_TURNS_S:
             return True
-        is_long = own.n_fixes >= 3 and own.span_s >= _LONG_STAY_S
-        return is_long and 0 < max(others, default=0) <= 4 * own.n_fixes
+        active = [chain for chain in others if chain.n_fixes]
+        if own.n_fixes < 3 or own.span_s < _LONG_S or sum(chain.n_fixes for chain in active) > 8 * own.n_fixes:
+            return False
+        return own.turns >= 3 or any(
+            chain.n_fixes >= 3 and chain.turns and chain.last.distance_m(own.last) > _FAR_M for chain in active
+        )
 
 
 class Association:
@@ -138,9 +146,7 @@ class Association:
 
     def _transmitter_of(self, at: int, *, follows_noise: bool) -> int:
         piece, limits = self._pieces[at], self._limits
-        nearest_first = sorted(
-            self.last_seen, key=lambda no: (self.last_seen[no].distance_m(piece.first), no)
-        )
+        nearest_first = self._nearest_first(piece.first)
         # One fast segment may be an outlier, but a second in a row is a fast craft.
         is_steady = piece.follows_conflict and not follows_noise
         m_per_s = limits.max_steady_m_per_s if is_steady else limits.max_m_per_s
@@ -155,6 +161,15 @@ class Association:
             return self._transmitter_after_jump(at, nearest_first)
         return OUTLIER if self._is_detour(at, None) else 1
 
+    def _nearest_first(self, fix: Fix) -> list[int]:
+        """A transmitter that fell silent long before another counts as far off, so that it captures no ship."""
+        newest_s = max((last.epoch_s for last in self.last_seen.values()), default=0)
+        ranked = sorted(
+            (last.distance_m(fix) + _FAR_M * (last.epoch_s < newest_s - _DORMANT_S), number)
+            for number, last in self.last_seen.items()
+        )
+        return [number for _, number in ranked]
+
     def _is_detour(self, at: int, number: int | None) -> bool:
         """Whether a piece that the ship could have reached is a short burst that later fixes contradict."""
         piece, last = self._pieces[at], self.last_seen[number] if number else None
@@ -166,6 +181,8 @@ class Association:
             )
         rival = self._pieces[rival_at].first
         if rival_at > at + 2 and rival.epoch_s > piece.first.epoch_s + 2 * BURST_S:
+            return False
+        if rival_at > at + 1 and self._pieces[rival_at - 1].last.reaches(rival, self._limits.max_steady_m_per_s):
             return False
         is_tie = rival.epoch_s == piece.first.epoch_s
         is_nearer = last is None or last.distance_m(piece.first) <= last.distance_m(rival)
@@ -224,7 +241,8 @@ class Association:
             is_complete = (first.epoch_s // limits.piece_s + 1) * limits.piece_s <= horizon_s
             nearest.last = coming.last if is_complete else first
             nearest.n_fixes += coming.n_fixes if is_complete else 1
-            nearest.turns += nearest is not current
+            if coming.is_conflict and nearest is not current:
+                nearest.turns += current.last.distance_m(first) > _APART_M
             nearest.first_s = first.epoch_s if nearest.first_s is None else nearest.first_s
             current = nearest
         return Outlook(own, known, chains[1 + len(known) :])
