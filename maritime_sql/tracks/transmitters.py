@@ -142,7 +142,7 @@ class Association:
 
     def _continues(self, noise: Fix, piece: Piece) -> bool:
         apart_m = noise.distance_m(piece.first)
-        return all(apart_m < last.distance_m(piece.first) for last in self.last_seen.values())
+        return all(max(apart_m, _APART_M) < last.distance_m(piece.first) for last in self.last_seen.values())
 
     def _transmitter_of(self, at: int, *, follows_noise: bool) -> int:
         piece, limits = self._pieces[at], self._limits
@@ -199,21 +199,23 @@ class Association:
 
     def _transmitter_after_jump(self, at: int, nearest_first: list[int]) -> int:
         """No transmitter could have reached the piece. It is a new one, a lasting jump or an outlier."""
-        first, limits, outlook = self._pieces[at].first, self._limits, self._outlook(at)
-        nearest = nearest_first[0]
-        if outlook.shows_own_transmitter():
+        first, limits, nearest = self._pieces[at].first, self._limits, nearest_first[0]
+        last = self.last_seen[nearest]
+        may_be_fast = last.reaches(first, limits.max_steady_m_per_s)
+        if last.distance_m(first) <= _APART_M and not may_be_fast:
+            return OUTLIER  # Even if the ship has moved there, it can be reached again in seconds.
+        outlook = self._outlook(at)
+        comes_back = outlook.known[nearest].n_fixes >= min(3, outlook.own.n_fixes)
+        is_distant = last.distance_m(first) > limits.max_m_per_s * BURST_S
+        if (comes_back or is_distant) and outlook.shows_own_transmitter():
             for number in nearest_first:
-                if not outlook.known[number].n_fixes and self.last_seen[number].reaches(
-                    first, limits.max_m_per_s
-                ):
+                is_free = not outlook.known[number].n_fixes
+                if is_free and self.last_seen[number].reaches(first, limits.max_m_per_s):
                     return number
             return len(nearest_first) + 1 if len(nearest_first) < MAX_TRANSMITTERS else OUTLIER
-        if outlook.known[nearest].n_fixes or self.last_seen[nearest].epoch_s == first.epoch_s:
+        if comes_back or last.epoch_s == first.epoch_s:
             return OUTLIER
-        is_fast = outlook.own.n_fixes >= 3 and self.last_seen[nearest].reaches(
-            first, limits.max_steady_m_per_s
-        )
-        return nearest if is_fast or outlook.own.is_sustained else OUTLIER
+        return nearest if outlook.own.is_sustained or (may_be_fast and outlook.own.n_fixes >= 3) else OUTLIER
 
     def _outlook(self, at: int) -> Outlook:
         """Give each piece within the look-ahead to the nearest chain that can reach it."""
@@ -224,15 +226,18 @@ class Association:
         chains = [own, *known.values()]
         stop = min(bisect_right(self._starts_s, horizon_s), at + _MOST_PIECES_AHEAD)
         for coming in self._pieces[at + 1 : stop]:
-            first, nearest, nearest_m = coming.first, None, math.inf
-            for chain in chains:
-                seconds, apart_m = first.epoch_s - chain.last.epoch_s, chain.last.distance_m(first)
-                if (
-                    seconds > 0
-                    and apart_m < nearest_m
-                    and apart_m <= limits.max_steady_m_per_s * (seconds + 1)
-                ):
-                    nearest, nearest_m = chain, apart_m
+            first = coming.first
+            ranked = sorted((chain.last.distance_m(first), place) for place, chain in enumerate(chains))
+            # A chain that has been silent can reach far. That gives it no claim to an outlier of a nearer one.
+            nearest = next(
+                (
+                    chains[place]
+                    for apart_m, place in ranked
+                    if apart_m <= ranked[0][0] + _APART_M
+                    and chains[place].last.reaches(first, limits.max_steady_m_per_s)
+                ),
+                None,
+            )
             if nearest is None:
                 nearest = Chain(first)
                 if len(chains) <= 2 * MAX_TRANSMITTERS:
