@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from maritime_sql.analyses.clusters import clusters as clusters
     from maritime_sql.analyses.cooccur import cooccur as cooccur
     from maritime_sql.analyses.encounters import encounters as encounters
+    from maritime_sql.analyses.events import events as events
     from maritime_sql.analyses.load_ais import load_ais as load_ais
     from maritime_sql.analyses.load_ports import load_ports as load_ports
     from maritime_sql.analyses.psc.load import load_psc as load_psc

@@ -55,6 +55,7 @@ COMMANDS = (
     Command(
         "encounters", "analyses.encounters", "encounters.EncountersOptions", "Slow two-ship meetings at sea."
     ),
+    Command("events", "analyses.events", "events.EventsOptions", "Silences, loitering and visits to zones."),
     Command("vessel", "analyses.vessel", "vessel.VesselOptions", "All about one ship.", "SHIP", "vessel"),
     Command("psc profile", "analyses.psc.profile", "psc.ProfileOptions", "Deficiency and detention rates."),
     Command("psc rules", "analyses.psc.rules", "psc.PscRulesOptions", "Deficiencies that go together."),

@@ -32,7 +32,7 @@ class Macro(NamedTuple):
     @property
     def tables(self) -> dict[str, set[str]]:
         """The columns that it reads from each stored table. The files write these as `table.column`."""
-        rest = _STORED_TABLE.sub("", self.definition)
+        rest = re.sub(r"'[\w.]+'", "", _STORED_TABLE.sub("", self.definition))
         return {
             f"{schema}.{table}": set(re.findall(rf"\b{table}\.(\w+)", rest))
             for schema, table in _STORED_TABLE.findall(self.definition)

@@ -1,51 +1,153 @@
--- A long enough meeting, with the middle of its places and the median speed of its faster ship.
-WITH sides AS (
+-- Finds the slow parts of the time that two ships spend close together, away from port.
+-- Python places the offshore ticks in space and pairs them between the first output and the rest.
+-- inputs: ticks_by_port(track_no, tick, lon, lat, port_id), points(track_no, tick, x, y, z),
+--     close_pairs(tick, track_a, track_b, apart_m2)
+-- outputs: offshore_ticks, meetings, near_misses
+-- portable: yes
+
+-- step: offshore_ticks (view). One row per track and tick with no port in reach.
+SELECT
+    track_no,
+    tick,
+    lon,
+    lat
+FROM {ticks_by_port}
+WHERE port_id IS NULL;
+
+-- step: together. One row per pair and tick. Gaps and islands: consecutive ticks share `tick - rank`.
+SELECT
+    track_a,
+    track_b,
+    tick,
+    apart_m2,
+    tick - row_number() OVER (PARTITION BY track_a, track_b ORDER BY tick) AS island
+FROM {close_pairs};
+
+-- step: islands. One row per unbroken time together.
+SELECT
+    track_a,
+    track_b,
+    island,
+    count(*) - 1 AS length_ticks
+FROM {together}
+GROUP BY ALL;
+
+-- step: movements. One row per tick of a long time together, with each ship's move since the tick before.
+SELECT
+    together.*,
+    a.x + b.x AS x,
+    a.y + b.y AS y,
+    a.z + b.z AS z,
+    sqrt(chord_m2(a.x, a.y, a.z, lag(a.x) OVER pair, lag(a.y) OVER pair, lag(a.z) OVER pair)) AS moved_a_m,
+    sqrt(chord_m2(b.x, b.y, b.z, lag(b.x) OVER pair, lag(b.y) OVER pair, lag(b.z) OVER pair)) AS moved_b_m
+FROM {together}
+INNER JOIN {islands}
+    ON
+        together.track_a = islands.track_a AND together.track_b = islands.track_b
+        AND together.island = islands.island
+INNER JOIN {points} AS a ON together.track_a = a.track_no AND together.tick = a.tick
+INNER JOIN {points} AS b ON together.track_b = b.track_no AND together.tick = b.tick
+WHERE islands.length_ticks >= $min_ticks
+WINDOW pair AS (PARTITION BY together.track_a, together.track_b, together.island ORDER BY together.tick);
+
+-- step: slow_spells. One row per long spell that begins and ends with both ships slow.
+-- A short burst of speed, as when one ship comes round, does not end it.
+WITH slow_moves AS (
+    SELECT
+        track_a,
+        track_b,
+        island,
+        tick,
+        CASE WHEN tick - lag(tick) OVER pair <= 1 + $burst_ticks THEN 0 ELSE 1 END AS starts_spell
+    FROM {movements}
+    WHERE moved_a_m < $slow_move_m AND moved_b_m < $slow_move_m
+    WINDOW pair AS (PARTITION BY track_a, track_b, island ORDER BY tick)
+),
+
+numbered AS (
     SELECT
         *,
-        unnest([ship_a, ship_b]) AS ship_no
-    FROM meeting_steps
-),
-
-hops AS (
-    SELECT
-        sides.*,
-        placed.x,
-        placed.y,
-        placed.z,
-        sqrt(
-            square(placed.x - lag(placed.x) OVER side) + square(placed.y - lag(placed.y) OVER side)
-            + square(placed.z - lag(placed.z) OVER side)
-        ) AS hop_m
-    FROM sides
-    INNER JOIN placed ON sides.ship_no = placed.ship_no AND sides.step = placed.step
-    WINDOW side AS (PARTITION BY sides.ship_a, sides.ship_b, sides.meeting, sides.ship_no ORDER BY sides.step)
-),
-
-by_ship AS (
-    SELECT
-        ship_a,
-        ship_b,
-        min(step) AS start_step,
-        max(step) AS end_step,
-        median(hop_m) AS hop_m,
-        median(sqrt(apart_m2)) AS apart_m,
-        -- Whole centimetres add up the same in any order.
-        sum(CAST(floor(x * 100) AS INTEGER)) AS x,
-        sum(CAST(floor(y * 100) AS INTEGER)) AS y,
-        sum(CAST(floor(z * 100) AS INTEGER)) AS z
-    FROM hops
-    GROUP BY ship_a, ship_b, meeting, ship_no
+        sum(starts_spell) OVER (PARTITION BY track_a, track_b, island ORDER BY tick) AS spell_no
+    FROM slow_moves
 )
 
 SELECT
-    row_number() OVER (ORDER BY start_step, ship_a, ship_b) AS place_no,
-    ship_a,
-    ship_b,
-    start_step,
-    end_step,
-    round(earth_lon(sum(x), sum(y)), 6) AS lon,
-    round(earth_lat(CAST(sum(x) AS DOUBLE), CAST(sum(y) AS DOUBLE), sum(z)), 6) AS lat,
-    round(arc_m(square(max(apart_m))), 1) AS median_distance_m,
-    max(hop_m) / $step_s / $knot_m_per_s AS median_speed_kn
-FROM by_ship
-GROUP BY ship_a, ship_b, start_step, end_step
+    track_a,
+    track_b,
+    island,
+    min(tick) - 1 AS start_tick,
+    max(tick) AS end_tick
+FROM numbered
+GROUP BY track_a, track_b, island, spell_no
+HAVING max(tick) - min(tick) + 1 >= $min_ticks AND 2 * count(*) > max(tick) - min(tick) + 1;
+
+-- step: joined_spells. The same, where spells of one pair with a short pause between them share a number.
+WITH marked AS (
+    SELECT
+        *,
+        CASE WHEN (start_tick - lag(end_tick) OVER pair) * $step_s < $merge_gap_s THEN 0 ELSE 1 END AS is_first
+    FROM {slow_spells}
+    WINDOW pair AS (PARTITION BY track_a, track_b ORDER BY start_tick)
+)
+
+SELECT
+    *,
+    sum(is_first) OVER (PARTITION BY track_a, track_b ORDER BY start_tick) AS meeting_no
+FROM marked;
+
+-- step: meetings. One row per encounter, in order of its start, at the middle of both ships' places.
+WITH spell_ticks AS (
+    SELECT
+        movements.*,
+        joined_spells.meeting_no,
+        movements.tick > joined_spells.start_tick AS is_move
+    FROM {joined_spells}
+    INNER JOIN {movements}
+        ON
+            joined_spells.track_a = movements.track_a AND joined_spells.track_b = movements.track_b
+            AND joined_spells.island = movements.island
+    WHERE movements.tick BETWEEN joined_spells.start_tick AND joined_spells.end_tick
+),
+
+summed AS (
+    SELECT
+        track_a,
+        track_b,
+        min(tick) AS start_tick,
+        max(tick) AS end_tick,
+        count(CASE WHEN is_move THEN 1 END) AS together_ticks,
+        median(sqrt(apart_m2)) AS apart_m,
+        greatest(
+            median(CASE WHEN is_move THEN moved_a_m END), median(CASE WHEN is_move THEN moved_b_m END)
+        ) AS moved_m,
+        -- Whole centimetres add up the same in any order.
+        CAST(sum(floor_div(x, 0.01e0)) AS DOUBLE) AS x,
+        CAST(sum(floor_div(y, 0.01e0)) AS DOUBLE) AS y,
+        CAST(sum(floor_div(z, 0.01e0)) AS DOUBLE) AS z
+    FROM spell_ticks
+    GROUP BY track_a, track_b, meeting_no
+)
+
+SELECT
+    row_number() OVER (ORDER BY start_tick, track_a, track_b) AS place_no,
+    track_a,
+    track_b,
+    start_tick,
+    end_tick,
+    together_ticks,
+    round(earth_lon(x, y), 6) AS lon,
+    round(earth_lat(x, y, z), 6) AS lat,
+    round(arc_m(square(apart_m)), 1) AS median_distance_m,
+    moved_m / $step_s / $knot_m_per_s AS median_speed_kn
+FROM summed;
+
+-- step: near_misses (view). One row, which explains an empty result.
+WITH speeds AS (
+    SELECT greatest(median(moved_a_m), median(moved_b_m)) / $step_s / $knot_m_per_s AS speed_kn
+    FROM {movements}
+    GROUP BY track_a, track_b, island
+)
+
+SELECT
+    (SELECT min(speed_kn) FROM speeds) AS slowest_kn,
+    (SELECT max(length_ticks) * $step_s FROM {islands}) AS longest_together_s;
