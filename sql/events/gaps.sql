@@ -1,12 +1,13 @@
 -- Finds long silences, and gathers the evidence on whether the ship or the receivers went quiet.
 -- Python measures the distance from port and shore between `silences` and `gaps`.
 -- inputs: fixes(track_no, epoch_s, lon, lat, segment_s, segment_m, speed_kn),
---     vessels(track_no, vessel_id, name, ship_type, station),
+--     vessels(track_no, vessel_id, shared_id, name, ship_type, station),
 --     nearest_ports(place_no, port, port_distance_m), shore_distances(place_no, shore_distance_m)
 -- outputs: silences, gaps
 -- portable: yes
 
 -- step: silences. One row per long silence. Its place is that of the last fix before it.
+-- `steady_s` is the time since the ship last dropped out, if it ever did.
 WITH with_previous AS (
     SELECT
         track_no,
@@ -20,6 +21,14 @@ WITH with_previous AS (
         lag(speed_kn) OVER presorted AS previous_speed_kn
     FROM {fixes}
     WINDOW presorted AS (PARTITION BY track_no ORDER BY epoch_s)
+),
+
+reappearances AS (
+    SELECT
+        *,
+        epoch_s - segment_s - lag(epoch_s) OVER (PARTITION BY track_no ORDER BY epoch_s) AS steady_s
+    FROM with_previous
+    WHERE segment_s >= least($dropout_s, $min_gap_s)
 )
 
 SELECT
@@ -32,11 +41,20 @@ SELECT
     previous_speed_kn AS last_speed_kn,
     lon AS end_lon,
     lat AS end_lat,
-    segment_m AS distance_m
-FROM with_previous
+    segment_m AS distance_m,
+    steady_s
+FROM reappearances
 WHERE segment_s >= $min_gap_s;
 
--- step: placed. The same, with the ordinary explanation that the place or the kind of transmitter gives.
+-- step: heard_elsewhere. One row per silence in which a second track of the same id has a fix.
+SELECT DISTINCT silences.place_no
+FROM {silences}
+INNER JOIN {vessels} AS own ON silences.track_no = own.track_no
+INNER JOIN {vessels} AS other ON own.shared_id = other.shared_id AND own.track_no <> other.track_no
+INNER JOIN {fixes} ON other.track_no = fixes.track_no
+WHERE fixes.epoch_s BETWEEN silences.start_s AND silences.end_s;
+
+-- step: placed. One row per long silence, with the ordinary explanation that the ship or its place gives.
 SELECT
     silences.*,
     nearest_ports.port AS nearest_port,
@@ -45,9 +63,12 @@ SELECT
         WHEN vessels.station NOT IN ('ship', 'unknown') THEN 'gear or tender'
         WHEN nearest_ports.port_distance_m < $at_sea_m THEN 'near a port'
         WHEN shore_distances.shore_distance_m < $at_sea_m THEN 'by the shore'
+        WHEN heard_elsewhere.place_no IS NOT NULL THEN 'id heard on another track'
+        WHEN silences.steady_s < $min_steady_s THEN 'poorly received before'
     END AS context
 FROM {silences}
 INNER JOIN {vessels} ON silences.track_no = vessels.track_no
+LEFT JOIN {heard_elsewhere} ON silences.place_no = heard_elsewhere.place_no
 LEFT JOIN {nearest_ports} ON silences.place_no = nearest_ports.place_no
 LEFT JOIN {shore_distances} ON silences.place_no = shore_distances.place_no;
 
@@ -76,7 +97,7 @@ SELECT
 FROM neighbours;
 
 -- step: reception (when has_silences). One row per such cell, hour and track that was heard there.
--- A ship "drops out" where it is heard last, or first, around a silence of an hour or more.
+-- A ship "drops out" where it is heard last, or first, around a silence of several reporting intervals.
 WITH marked AS (
     SELECT
         track_no,

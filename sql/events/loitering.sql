@@ -1,7 +1,8 @@
--- Finds long, slow stretches far from land. Python measures the distance from shore between the two outputs.
+-- Finds long, slow stretches far from land. Python measures distances between the outputs.
 -- inputs: fixes(track_no, fix_no, epoch_s, lon, lat, segment_s, segment_m, speed_kn),
---     vessels(track_no, vessel_id, name, ship_type, station), shore_distances(place_no)
--- outputs: slow_stretches, loitering
+--     vessels(track_no, vessel_id, name, ship_type, station), shore_distances(place_no),
+--     nearest_ports(place_no, port, port_distance_m)
+-- outputs: slow_stretches, offshore, loitering
 -- portable: yes
 
 -- step: borders. One row per fix at which a track turns slow, or stops being slow.
@@ -64,21 +65,27 @@ SELECT
 FROM {long_stretches}
 INNER JOIN {fixes} ON long_stretches.track_no = fixes.track_no AND long_stretches.middle_fix_no = fixes.fix_no;
 
--- step: loitering. One row per such stretch of a ship far from shore, in order of its start.
+-- step: offshore. Those with no land in reach.
+SELECT slow_stretches.* FROM {slow_stretches}
+ANTI JOIN {shore_distances} ON slow_stretches.place_no = shore_distances.place_no;
+
+-- step: loitering. One row per such stretch of a ship away from any port, in order of its start.
 SELECT
-    row_number() OVER (ORDER BY slow_stretches.place_no) AS loitering_id,
-    content_key('loitering ' || vessels.vessel_id || ' ' || CAST(slow_stretches.start_s AS VARCHAR)) AS key,
+    row_number() OVER (ORDER BY offshore.place_no) AS loitering_id,
+    content_key('loitering ' || vessels.vessel_id || ' ' || CAST(offshore.start_s AS VARCHAR)) AS key,
     vessels.vessel_id,
-    utc_time(slow_stretches.start_s) AS start_ts,
-    utc_time(slow_stretches.end_s) AS end_ts,
-    CAST(slow_stretches.end_s - slow_stretches.start_s AS BIGINT) AS duration_s,
-    slow_stretches.lon,
-    slow_stretches.lat,
-    CAST(slow_stretches.n_positions AS BIGINT) AS n_positions,
+    utc_time(offshore.start_s) AS start_ts,
+    utc_time(offshore.end_s) AS end_ts,
+    CAST(offshore.end_s - offshore.start_s AS BIGINT) AS duration_s,
+    offshore.lon,
+    offshore.lat,
+    CAST(offshore.n_positions AS BIGINT) AS n_positions,
+    nearest_ports.port AS nearest_port,
+    nearest_ports.port_distance_m,
     vessels.name,
     vessels.ship_type
-FROM {slow_stretches}
-INNER JOIN {vessels} ON slow_stretches.track_no = vessels.track_no
-ANTI JOIN {shore_distances} ON slow_stretches.place_no = shore_distances.place_no
-WHERE vessels.station <> 'gear'
+FROM {offshore}
+INNER JOIN {vessels} ON offshore.track_no = vessels.track_no
+LEFT JOIN {nearest_ports} ON offshore.place_no = nearest_ports.place_no
+WHERE vessels.station <> 'gear' AND coalesce(nearest_ports.port_distance_m >= $port_distance_m, TRUE)
 ORDER BY loitering_id;

@@ -34,10 +34,10 @@ FROM {zone_visits};
 -- step: top_gaps (view). The leads first, and the longest among them.
 SELECT
     ship_label(vessel_id, name) AS "Ship",
-    start_ts AS "Last heard (UTC)",
-    round(duration_s / 3600, 1) AS "Hours",
-    round(start_lat, 3) AS "Latitude",
-    round(start_lon, 3) AS "Longitude",
+    start_ts,
+    duration_s,
+    start_lat AS lat,
+    start_lon AS lon,
     round(distance_m / 1000, 1) AS "Moved (km)",
     coalesce(context, 'none: a lead') AS "Explanation"
 FROM {gaps}
@@ -47,10 +47,10 @@ LIMIT 10;
 -- step: top_loitering (view). The longest.
 SELECT
     ship_label(vessel_id, name) AS "Ship",
-    start_ts AS "Start (UTC)",
-    round(duration_s / 3600, 1) AS "Hours",
-    round(lat, 3) AS "Latitude",
-    round(lon, 3) AS "Longitude"
+    start_ts,
+    duration_s,
+    lat,
+    lon
 FROM {loitering}
 ORDER BY duration_s DESC, loitering_id ASC
 LIMIT 5;
@@ -59,8 +59,8 @@ LIMIT 5;
 SELECT
     zone AS "Zone",
     ship_label(vessel_id, name) AS "Ship",
-    start_ts AS "Entered (UTC)",
-    round(duration_s / 3600, 1) AS "Hours",
+    start_ts,
+    duration_s,
     round(slow_s / 3600, 1) AS "Slow hours"
 FROM {zone_visits}
 ORDER BY slow_s DESC, duration_s DESC, visit_id ASC

@@ -96,6 +96,11 @@ def test_a_silence_among_ships_that_are_still_heard_is_a_lead(tmp_path):
     assert contexts(rows, ports=ports_file(tmp_path, Quay=moved(3 * 3 * 1852, 900))) == [("near a port", False)]
 
 
+def test_a_ship_that_was_fading_out_is_no_lead():
+    fading = voyage("dark", [(3, 3), (1.5, 3, "silent"), (1, 3), *DARK[1:]])
+    assert contexts(fading + voyage("other", [(20, 1)], north_m=5000)) == [("poorly received before", False)]
+
+
 def test_a_receiver_that_fails_or_a_lonely_sea_gives_no_lead():
     outage = voyage("dark", DARK) + voyage("other", DARK, start_min=20, north_m=5000)
     far_off = voyage("dark", DARK) + voyage("other", [(20, 1)], north_m=200_000)

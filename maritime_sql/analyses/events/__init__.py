@@ -36,9 +36,10 @@ def events(runner: DuckRunner, source: object, options: EventsOptions) -> Findin
         duration_s(options.loiter_duration),
         options.loiter_speed,
         length_m(options.loiter_distance),
+        length_m(options.at_sea),
         max(options.clock(tracks.interval_s).max_gap_s, 3600),
     )
-    loitering, slow_stretches = find_loitering(runner, tracks, config)
+    loitering, slow_stretches = find_loitering(runner, tracks, ports.ports, config)
     loitering = selector.results(loitering, "loitering_id")
 
     shown = runner.run("events/summary", "gap_contexts", "top_gaps", "top_loitering", gaps=gaps, loitering=loitering)

@@ -38,7 +38,7 @@ def sentences(facts: dict[str, Any]) -> list[str]:
     if near_shore := facts["slow_stretches"] - facts["loitering"]:
         reach = length_text(facts["loitering_thresholds"]["shore_distance_m"])
         said.append(
-            f"Left out {counted(near_shore, 'slow stretch', 'slow stretches')} of fishing gear, "
-            f"or within {reach} of the shore (--loiter-distance)."
+            f"Left out {counted(near_shore, 'slow stretch', 'slow stretches')} within {reach} of the shore "
+            "(--loiter-distance), near a port, or made by fishing gear."
         )
     return said
