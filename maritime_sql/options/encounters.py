@@ -32,7 +32,10 @@ class EncountersOptions(ResamplingOptions):
     )
     port_distance: str = option("10km", "The least distance from a port or harbour.", "LENGTH", reach)
     shore_distance: str = option(
-        "10km", "An encounter this near the shore is not a lead. It is 0 with --ports none.", "LENGTH", near_shore
+        "10km",
+        "An encounter this near the shore is not a lead. It is 0 with --ports none.",
+        "LENGTH",
+        near_shore,
     )
 
     @property

@@ -21,7 +21,9 @@ class EventsOptions(ResamplingOptions):
     at_sea: str = option(
         "10km", "A silence is a lead only if it begins this far from port and shore.", "LENGTH", near_shore
     )
-    loiter_duration: str = option("2h", "Loitering lasts at least this long.", "DURATION", positive(duration_s))
+    loiter_duration: str = option(
+        "2h", "Loitering lasts at least this long.", "DURATION", positive(duration_s)
+    )
     loiter_speed: float = option(2.0, "A loitering ship is slower than this.", "KNOTS", positive())
     loiter_distance: str = option("20nmi", "A loitering ship is this far from shore.", "LENGTH", near_shore)
     zones: FilePath | None = option(

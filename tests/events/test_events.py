@@ -46,7 +46,9 @@ def test_gaps_and_loitering_are_those_of_the_definition(seed):
         for (start, here), (end, there) in pairwise(fixes):
             if (end - start).total_seconds() >= 12 * 3600:
                 gaps.append((start, ship, end, *here, *there, pytest.approx(distance_m(here, there), abs=1)))
-        for is_slow, (*run,) in groupby(pairwise(fixes), lambda each: seconds(each) <= 3600 and knots(each) < 2):
+        for is_slow, (*run,) in groupby(
+            pairwise(fixes), lambda each: seconds(each) <= 3600 and knots(each) < 2
+        ):
             if is_slow and sum(map(seconds, run)) >= 7200:
                 loitering.append((run[0][0][0], ship, run[-1][1][0], len(run) + 1))
     result = events(table(rows))
@@ -60,7 +62,10 @@ def test_gaps_and_loitering_are_those_of_the_definition(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_zone_visits_equal_shapelys_answer(tmp_path, seed):
     (tracks, rows), chance = wandering(seed), random.Random(seed)
-    zones = {f"z{n}": star(chance, 180 + chance.gauss(0, 0.05), -40 + chance.gauss(0, 0.04), 0.08) for n in range(6)}
+    zones = {
+        f"z{n}": star(chance, 180 + chance.gauss(0, 0.05), -40 + chance.gauss(0, 0.04), 0.08)
+        for n in range(6)
+    }
     expected = []
     for zone, polygon in zones.items():
         for ship, fixes in tracks.items():
@@ -93,7 +98,9 @@ def contexts(rows, **given):
 def test_a_silence_among_ships_that_are_still_heard_is_a_lead(tmp_path):
     rows = voyage("dark", DARK) + voyage("other", [(20, 1)], north_m=5000)
     assert contexts(rows) == [(None, True)]
-    assert contexts(rows, ports=ports_file(tmp_path, Quay=moved(3 * 3 * 1852, 900))) == [("near a port", False)]
+    assert contexts(rows, ports=ports_file(tmp_path, Quay=moved(3 * 3 * 1852, 900))) == [
+        ("near a port", False)
+    ]
 
 
 def test_a_ship_that_was_fading_out_is_no_lead():

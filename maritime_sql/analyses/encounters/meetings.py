@@ -48,7 +48,9 @@ def find_encounters(
     step_s = clock.step_s
     ticks = resample_tracks(runner, tracks, clock).materialize()
     by_port = ports_in_reach(runner, ticks, ports, config.port_distance_m, within=tracks.fixes)
-    offshore = place_tracks(runner, runner.output("encounters/meetings", "offshore_ticks", ticks_by_port=by_port))
+    offshore = place_tracks(
+        runner, runner.output("encounters/meetings", "offshore_ticks", ticks_by_port=by_port)
+    )
     found = runner.run(
         "encounters/meetings",
         "meetings",

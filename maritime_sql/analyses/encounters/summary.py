@@ -36,7 +36,9 @@ def sentences(facts: dict[str, Any]) -> list[str]:
 def _why_none(facts: dict[str, Any]) -> str:
     if facts["slowest_kn"] is not None:
         if facts["slowest_kn"] < facts["thresholds"]["max_speed_kn"]:
-            return "Ships did stay together that long, but were slow for only part of it; lower --min-duration."
+            return (
+                "Ships did stay together that long, but were slow for only part of it; lower --min-duration."
+            )
         return f"The slowest such meeting made {facts['slowest_kn']:.1f} kn; raise --median-speed above that."
     if facts["longest_together_s"] is not None:
         longest = duration_text(facts["longest_together_s"])

@@ -42,7 +42,9 @@ def events(runner: DuckRunner, source: object, options: EventsOptions) -> Findin
     loitering, slow_stretches = find_loitering(runner, tracks, ports.ports, config)
     loitering = selector.results(loitering, "loitering_id")
 
-    shown = runner.run("events/summary", "gap_contexts", "top_gaps", "top_loitering", gaps=gaps, loitering=loitering)
+    shown = runner.run(
+        "events/summary", "gap_contexts", "top_gaps", "top_loitering", gaps=gaps, loitering=loitering
+    )
     contexts = dict(shown.gap_contexts.rows())
     facts: dict[str, Any] = {
         **tracks.facts,
@@ -58,7 +60,12 @@ def events(runner: DuckRunner, source: object, options: EventsOptions) -> Findin
     }
     if not facts["gaps"]:
         facts |= runner.output("events/summary", "longest_silence", fixes=tracks.fixes).record()
-    tables: dict[str, Table | None] = {"gaps": gaps, "loitering": loitering, "zone_visits": None, "zones": None}
+    tables: dict[str, Table | None] = {
+        "gaps": gaps,
+        "loitering": loitering,
+        "zone_visits": None,
+        "zones": None,
+    }
     previews = [
         Preview("Longest silences, with the leads first", shown.top_gaps),
         Preview("Longest loitering", shown.top_loitering),

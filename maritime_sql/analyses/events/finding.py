@@ -45,11 +45,15 @@ def find_gaps(runner: Runner, tracks: Tracks, ports: Table, min_gap_s: int, at_s
     )
 
 
-def find_loitering(runner: Runner, tracks: Tracks, ports: Table, config: LoiteringConfig) -> tuple[Table, int]:
+def find_loitering(
+    runner: Runner, tracks: Tracks, ports: Table, config: LoiteringConfig
+) -> tuple[Table, int]:
     """The loitering, and how many slow stretches there were at any distance from shore."""
     stretches = runner.output("events/loitering", "slow_stretches", fixes=tracks.fixes, **config._asdict())
     by_the_shore = shore_distances(runner, stretches, config.shore_distance_m)
-    offshore = runner.output("events/loitering", "offshore", slow_stretches=stretches, shore_distances=by_the_shore)
+    offshore = runner.output(
+        "events/loitering", "offshore", slow_stretches=stretches, shore_distances=by_the_shore
+    )
     loitering = runner.output(
         "events/loitering",
         "loitering",

@@ -25,7 +25,9 @@ def find_visits(runner: Runner, tracks: Tracks, zones: Areas, min_gap_s: int, sl
         "events/zone_visits",
         "zone_visits",
         inside=places_in_areas(runner, places, zones),
-        zones=runner.from_arrow("zones", pyarrow.table({"area_no": range(len(zones.names)), "zone": zones.names})),
+        zones=runner.from_arrow(
+            "zones", pyarrow.table({"area_no": range(len(zones.names)), "zone": zones.names})
+        ),
         vessels=tracks.vessels,
         min_gap_s=min_gap_s,
     )
