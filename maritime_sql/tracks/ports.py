@@ -12,8 +12,9 @@ from maritime_sql.units import DEGREE_M
 
 WORLD_PORT_INDEX = Path(__file__).parent.parent / "reference" / "world_port_index.parquet"
 
-_BUSY_CELL = {"cell_deg": 500 / DEGREE_M, "min_stay_s": 7200, "min_ships": 20}
+_BUSY_CELL = {"cell_deg": 500 / DEGREE_M, "min_stay_s": 7200, "min_stays": 20, "min_ships": 3}
 _BY_THE_SHORE_M = 1500
+_AT_THE_SHORE_M = 400
 _NAMING_M = 2000
 _ONE_PORT_M = 100_000
 
@@ -65,6 +66,8 @@ def make_ports(runner: Runner, listed: Table, stops: Table | None) -> Ports:
                 listed=ports,
                 shore_distances=by_the_shore,
                 nearest=nearest_ports(runner, cells, ports),
+                at_the_shore_m=_AT_THE_SHORE_M,
+                min_stays=_BUSY_CELL["min_stays"],
                 naming_m=_NAMING_M,
                 naming_deg=_NAMING_M / DEGREE_M,
             )

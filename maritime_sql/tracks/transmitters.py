@@ -9,6 +9,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
 from maritime_sql.units import EARTH_RADIUS_M
@@ -227,17 +228,7 @@ class Association:
         stop = min(bisect_right(self._starts_s, horizon_s), at + _MOST_PIECES_AHEAD)
         for coming in self._pieces[at + 1 : stop]:
             first = coming.first
-            ranked = sorted((chain.last.distance_m(first), place) for place, chain in enumerate(chains))
-            # A chain that has been silent can reach far. That gives it no claim to an outlier of a nearer one.
-            nearest = next(
-                (
-                    chains[place]
-                    for apart_m, place in ranked
-                    if apart_m <= ranked[0][0] + _APART_M
-                    and chains[place].last.reaches(first, limits.max_steady_m_per_s)
-                ),
-                None,
-            )
+            nearest = self._chain_of(coming, chains, current)
             if nearest is None:
                 nearest = Chain(first)
                 if len(chains) <= 2 * MAX_TRANSMITTERS:
@@ -251,3 +242,14 @@ class Association:
             nearest.first_s = first.epoch_s if nearest.first_s is None else nearest.first_s
             current = nearest
         return Outlook(own, known, chains[1 + len(known) :])
+
+    def _chain_of(self, piece: Piece, chains: list[Chain], current: Chain) -> Chain | None:
+        distances_m = [chain.last.distance_m(piece.first) for chain in chains]
+        # A chain that has been silent can reach far. That gives it no claim to an outlier of a nearer one.
+        limit_m = min(distances_m) + _APART_M
+        if not piece.is_conflict and current.last.distance_m(piece.first) <= limit_m + _APART_M:
+            return current
+        for distance_m, chain in sorted(zip(distances_m, chains, strict=True), key=itemgetter(0)):
+            if distance_m <= limit_m and chain.last.reaches(piece.first, self._limits.max_steady_m_per_s):
+                return chain
+        return None

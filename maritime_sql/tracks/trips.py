@@ -12,6 +12,7 @@ from maritime_sql.tracks.stops import MIN_STOP_S, find_stops
 BLOCK_FIXES = 128
 """Fixes are joined to trips on blocks of this many, which is far faster than a join on ranges."""
 _CALL_SILENCE_S = 4 * 3600
+_UNDER_WAY_KN = 3
 
 
 class Trips(NamedTuple):
@@ -59,7 +60,7 @@ def split_at_calls(
             "trips/calls", "pauses", fixes=fixes, stops=stops, silence_s=silence_s, newest_s=newest_s
         )
         at_ports = ports_in_reach(runner, pauses, ports, config.entry_m).materialize()
-        calls = runner.output("trips/calls", "calls", at_ports=at_ports)
+        calls = runner.output("trips/calls", "calls", at_ports=at_ports, under_way_kn=_UNDER_WAY_KN)
     else:
         calls = runner.output(
             "trips/entries",

@@ -1,6 +1,6 @@
 -- Makes the ports of a run: the listed ones, and the harbours that the stops reveal.
 -- inputs: listed(port, country, lon, lat), stops(track_no, start_s, end_s, lon, lat),
---     shore_distances(place_no), nearest(place_no, point_no, port_distance_m)
+--     shore_distances(place_no, shore_distance_m), nearest(place_no, point_no, port_distance_m)
 -- outputs: world_ports, no_harbours, busy_cells, harbours, ports, totals
 -- portable: no
 
@@ -20,13 +20,14 @@ SELECT
 FROM {listed}
 WHERE FALSE;
 
--- step: busy_cells. One row per cell in which many ships have each stopped for a long time, at its centre.
+-- step: busy_cells. One row per cell in which ships have stayed for a long time on many occasions, at its centre.
 WITH stays AS (
     SELECT
         track_no,
         floor((lat + 90) / $cell_deg) AS cell_row,
         $cell_deg / cos(radians((cell_row + 0.5) * $cell_deg - 90)) AS width_deg,
-        floor((lon + 180) / width_deg) AS cell_column
+        floor((lon + 180) / width_deg) AS cell_column,
+        greatest(1, count(*) FILTER (WHERE end_s - start_s >= $min_stay_s)) AS stays
     FROM {stops}
     GROUP BY ALL
     HAVING sum(end_s - start_s) >= $min_stay_s
@@ -39,9 +40,10 @@ SELECT
     count(*) AS ships
 FROM stays
 GROUP BY cell_row, cell_column, width_deg
-HAVING count(*) >= $min_ships;
+HAVING sum(stays) >= $min_stays AND count(*) >= $min_ships;
 
--- step: shore_cells. One row per busy cell by the shore, with the listed port that is nearest to it.
+-- step: shore_cells. One row per busy cell by the shore, with the listed port that is nearest to it. The
+-- home of a few boats must be right at the shore, and a roadstead of many ships may lie further out.
 SELECT
     busy_cells.*,
     ports.port,
@@ -60,9 +62,10 @@ SELECT
         )
     END AS own_name
 FROM {busy_cells}
-SEMI JOIN {shore_distances} ON busy_cells.place_no = shore_distances.place_no
+INNER JOIN {shore_distances} AS shore ON busy_cells.place_no = shore.place_no
 LEFT JOIN {nearest} ON busy_cells.place_no = nearest.place_no
-LEFT JOIN {listed} AS ports ON nearest.point_no = ports.point_no;
+LEFT JOIN {listed} AS ports ON nearest.point_no = ports.point_no
+WHERE busy_cells.ships >= $min_stays OR shore.shore_distance_m <= $at_the_shore_m;
 
 -- step: harbours. One row per cell of a harbour. A cell next to a listed port is part of that port. Any other
 -- takes its name from the nearest main cell, which is one with no busier cell close by.
