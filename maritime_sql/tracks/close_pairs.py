@@ -32,7 +32,7 @@ def with_extent(runner: Runner, points: Table) -> Placed:
 
 
 def close_pairs(runner: Runner, placed: Placed, distance_m: float) -> Table:
-    """A view of (tick, track_a, track_b, apart_m2), from the first tick of `placed` to its last."""
+    """A view of (tick, track_a, track_b, apart_m2), where track_a < track_b."""
     cell_m = max(_DISTANCES_IN_CELL * distance_m, _SMALLEST_CELL_M)
     lon, lat = radians(placed.middle_lon), radians(placed.middle_lat)
     return runner.output(
@@ -46,8 +46,6 @@ def close_pairs(runner: Runner, placed: Placed, distance_m: float) -> Table:
         north_z=cos(lat) / cell_m,
         edge=distance_m / cell_m + 1e-6,
         reach_m2=chord_m(distance_m) ** 2,
-        first_tick=placed.first_tick,
-        last_tick=placed.last_tick,
     )
 
 

@@ -1,4 +1,4 @@
--- One row a ship that was in a group with this one: `vessel_id, spells, together_s, first_ts, last_ts`.
+-- One row per ship that was in a group with this one: `vessel_id, spells, together_s, first_ts, last_ts`.
 -- Groups that overlap in time make one spell, so no second counts twice.
 -- Example: FROM group_companions('338302783')
 CREATE OR REPLACE MACRO group_companions(ship) AS TABLE

@@ -1,5 +1,5 @@
 -- A row of `clusters.groups`, with the path of its middle as `geometry`.
--- Example: FROM group_lines WHERE kind = 'connected'
+-- Example: FROM group_lines WHERE size >= 5
 CREATE OR REPLACE VIEW group_lines AS
 WITH steps AS (
     SELECT

@@ -25,13 +25,12 @@ FROM {points};
 -- This is a grid join. The grid lies on a plane that is seen from straight above the data. That projection
 -- never lengthens a distance, so no pair is missed anywhere on the globe, and the true chord decides.
 -- A cell is several distances wide. A point near its north or east edge is also copied into the cells beyond.
-WITH projected AS (
+WITH projected AS NOT MATERIALIZED (
     SELECT
         *,
         $east_x * x + $east_y * y AS east,
         $north_x * x + $north_y * y + $north_z * z AS north
     FROM {points}
-    WHERE tick BETWEEN $first_tick AND $last_tick
 ),
 
 in_cells AS NOT MATERIALIZED (

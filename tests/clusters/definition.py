@@ -6,8 +6,8 @@ from itertools import combinations
 from tests.tracks.sailing import OPEN_SEA, at, distance_m, moved
 
 
-def groups_by_definition(links_at, ships, min_size, min_steps):
-    """`links_at[step]` is a set of sorted pairs. Returns {(kind, members, first step, last step)}."""
+def groups_by_definition(links_at, ships, min_size, min_ticks):
+    """`links_at[tick]` is a set of sorted pairs. Returns {(kind, members, first tick, last tick)}."""
     found = set()
     components_at = [_components(links) for links in links_at]
     for kind in ("clique", "connected"):
@@ -21,7 +21,7 @@ def groups_by_definition(links_at, ships, min_size, min_steps):
                         any(each.issuperset(members) for each in components) for components in components_at
                     ]
                 spans += [
-                    (members, first, last) for first, last in _spans(holds) if last - first >= min_steps
+                    (members, first, last) for first, last in _spans(holds) if last - first >= min_ticks
                 ]
         found |= {
             (kind, members, first, last)
@@ -41,11 +41,11 @@ def _components(links):
 
 def _spans(holds):
     first = None
-    for step, is_held in enumerate([*holds, False]):
+    for tick, is_held in enumerate([*holds, False]):
         if is_held and first is None:
-            first = step
+            first = tick
         elif not is_held and first is not None:
-            yield first, step - 1
+            yield first, tick - 1
             first = None
 
 

@@ -35,8 +35,8 @@ def convoy(ships=5, fixes=30, **how):
     "origin", [OPEN_SEA, (180.0, -20.0), (10.0, 80.0), (0.0, 0.01), (-100.0, -89.9)], ids=str
 )
 def test_groups_are_those_of_the_definition(origin, monkeypatch):
-    monkeypatch.setattr(search, "FIRST_SHARD_PLACES", 100)
-    monkeypatch.setattr(search, "SHARD_PLACES", 150)
+    monkeypatch.setattr(search, "FIRST_SHARD_POINTS", 100)
+    monkeypatch.setattr(search, "SHARD_POINTS", 150)
     rows = milling(int(origin[0]), origin=origin)
     expected = groups_by_definition(links_of(rows, 1852), {row[0] for row in rows}, 3, 3)
     assert len(expected) > 20
@@ -139,7 +139,7 @@ def test_distance_speed_and_path_are_the_members(tmp_path):
 def test_raw_input_goes_through_trips(tmp_path):
     ports = ports_file(tmp_path, Home=OPEN_SEA)
     rows = convoy(4, 40, every_s=70) + sail("joiner", 25, every_s=70, start_min=14, east_m=4300)
-    result, on_trips = clusters(table(rows), ports=ports), trips(table(rows), ports=ports)
+    result, on_trips = (run(table(rows), ports=ports, min_stop="0") for run in (clusters, trips))
     assert groups_of(result) == groups_of(
         clusters(on_trips.resampled.select("* EXCLUDE (trip_id)").to_arrow_table(), aligned=True)
     )
@@ -160,7 +160,7 @@ def test_slow_groups_are_left_out_and_that_is_said():
     rows = table(convoy(knots=0.4))
     result = clusters(rows)
     assert not result.groups.fetchall()
-    assert "the fastest made 0.40 kn" in result.summary[-1]
+    assert "The fastest group made 0.40 kn" in result.summary[-1]
     assert result.groups.types == clusters(rows, paper=True).groups.types
     assert len(clusters(rows, paper=True).groups.fetchall()) == 2
 
@@ -175,7 +175,7 @@ def test_row_order_and_threads_change_nothing():
 def test_a_sweep_counts_what_separate_runs_find():
     rows = table(milling(7))
     result = clusters(rows, sweep_size="2,4", sweep_duration="1min,5min", sweep_distance="1km,2500m", **SMALL)
-    assert everything(result, ["sweep"]) == everything(clusters(rows, **SMALL))
+    assert everything(result, ["sweep", "sweep_curves"]) == everything(clusters(rows, **SMALL))
     swept = rows_of(
         result.sweep, "kind, min_size, min_duration_s, link_distance_m, n_groups, mean_distance_m"
     )
@@ -190,16 +190,16 @@ def test_a_sweep_counts_what_separate_runs_find():
 
 
 @pytest.mark.parametrize(
-    ("rows", "mend"),
+    ("rows", "hint"),
     [
         (convoy(every_s=50), "not on the 1min clock"),
         (convoy() + sail("s2", 1, start_min=4), "ship s2 has more than one position at 2024-03-01 00:04"),
-        (convoy(fixes=3, every_s=600), "Give --step 10min"),
+        (convoy(fixes=3, every_s=600), "Give step='10min'"),
     ],
 )
-def test_input_that_is_not_aligned_is_refused(rows, mend):
-    with pytest.raises(InputError, match=mend):
-        clusters(table(rows), aligned=True)
+def test_input_that_is_not_aligned_is_refused(rows, hint):
+    with pytest.raises(InputError, match=hint):
+        clusters(table(rows), aligned=True, step="1min")
 
 
 def ring(ships):
@@ -215,14 +215,14 @@ def ring(ships):
 def test_a_crowd_whose_cliques_explode_is_refused(cli, tmp_path):
     write_csv(tmp_path / "ring.csv", ring(60))
     message = cli("clusters", "ring.csv", "--aligned", "--out", "out", code=2).stderr
-    assert all(part in message for part in ("40.00", " N, ", "2024-03-01 00:00", "--kind connected"))
+    assert all(part in message for part in ("40.00", " N, ", "2024-03-01 00:00", "--kind convoy"))
     assert not (tmp_path / "out").exists()
     assert "1 convoy" in cli("clusters", "ring.csv", "--aligned", "--kind", "connected").stdout
 
 
 def test_a_smaller_ring_has_all_its_cliques_and_a_budget():
     assert len(clusters(table(ring(16)), aligned=True, kind="clique").groups.fetchall()) == 2**8
-    with pytest.raises(BudgetError, match="--max-results"):
+    with pytest.raises(BudgetError, match="raise max_results"):
         clusters(table(ring(16)), aligned=True, max_results=200)
 
 
@@ -248,7 +248,7 @@ def test_a_ship_that_passes_a_mooring_does_not_make_a_group():
 
 
 def test_a_run_that_is_on_course_to_pass_its_budget_stops_early(monkeypatch):
-    monkeypatch.setattr(search, "FIRST_SHARD_PLACES", 200)
+    monkeypatch.setattr(search, "FIRST_SHARD_POINTS", 200)
     rows = table(milling(1, minutes=400))
     found = len(clusters(rows, **SMALL).groups.fetchall())
     assert len(clusters(rows, max_results=found, **SMALL).groups.fetchall()) == found
@@ -259,4 +259,4 @@ def test_a_run_that_is_on_course_to_pass_its_budget_stops_early(monkeypatch):
 def test_an_empty_result_names_the_highest_size_that_has_a_group():
     rows = table(milling(5))
     largest = max(size for (size,) in clusters(rows, **SMALL).groups.select("size").fetchall())
-    assert f"try --min-size {largest};" in clusters(rows, **SMALL | {"min_size": 50}).summary[-1]
+    assert f"try --min-size {largest}." in clusters(rows, **SMALL | {"min_size": 50}).summary[-1]

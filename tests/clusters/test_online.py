@@ -49,7 +49,7 @@ def cut(rows, seed, pieces):
 
 
 def comparable(result):
-    return everything(result, ["groups", "rejects"]) | {
+    return everything(result, ["groups", "rejects", "sample_trip"]) | {
         "groups": rows_of(result.groups, "* EXCLUDE (is_open)"),
         "rejects": sorted(rows_of(result.rejects, "reason, vessel_id, ts, lon, lat")),
     }
@@ -129,10 +129,10 @@ def test_a_group_is_announced_while_it_lasts():
 def test_late_rows_are_accepted_up_to_the_lateness_and_counted_beyond(tmp_path):
     given = ALIGNED | {"state": tmp_path / "state", "kind": "clique", "min_duration": "2min"}
     clusters(table(sail("a", 10) + sail("b", 10)), **given)
-    result = clusters(table(sail("c", 10)), **given)
+    result = clusters(table(sail("c", 20)), **given)
     assert rows_of(result.groups, "start_ts, end_ts, is_open") == [(at(7), at(9), True)]
     assert rows_of(result.rejects, "reason, ts") == [("late", at(minute)) for minute in range(7)]
-    assert any(sentence.startswith("7 positions came more than 2min") for sentence in result.summary)
+    assert any(sentence.startswith("7 positions came more than 2 min") for sentence in result.summary)
 
 
 @pytest.mark.parametrize("given", [RAW, ALIGNED], ids=["raw", "aligned"])
@@ -145,7 +145,7 @@ def test_the_state_keeps_only_recent_rows(tmp_path):
     for piece in cut(milling(8, minutes=400), 0, 3):
         clusters(table(piece), state=tmp_path / "state", **RAW)
     with duckdb.connect(tmp_path / "state") as state:
-        for rows in ("waiting", "trail"):
+        for rows in ("waiting", "points"):
             assert 0 < state.sql(f"SELECT count(*) FROM {rows}").fetchall()[0][0] < 8 * 60
 
 
@@ -153,7 +153,7 @@ def test_other_options_or_another_file_are_refused(tmp_path, ports):
     rows, state = table(milling(0, minutes=5)), tmp_path / "state"
     clusters(rows, state=state, **ALIGNED)
     clusters(rows, state=state, distance="1852m", **ALIGNED)
-    with pytest.raises(OptionError, match=r"--distance 1852m \(now 500m\)"):
+    with pytest.raises(OptionError, match=r"distance 1852m \(now 500m\)"):
         clusters(rows, state=state, distance="500m", **ALIGNED)
     with pytest.raises(OptionError, match="other ports"):
         clusters(rows, state=state, ports=ports, **ALIGNED)
@@ -185,6 +185,7 @@ def test_after_a_kill_a_rerun_loses_and_repeats_nothing(cli, tmp_path):
         with pytest.raises(subprocess.TimeoutExpired):
             process.wait(0.3)
         process.kill()
+        process.wait()  # Reading sooner could let a blocked write finish without its note.
         before = "".join([*before, process.stdout.read()]).splitlines()
     assert 0 < len(before) < len(whole)
     assert before + cli(*FOLLOW, "--state", "state", stdin=text).stdout.splitlines() == whole

@@ -10,15 +10,15 @@ import pytest
 from maritime_sql.analyses.clusters.tracker import cliques
 from maritime_sql.analyses.clusters.tracker.joining import ShardJoiner
 from maritime_sql.analyses.clusters.tracker.shard import track_shard
-from maritime_sql.analyses.clusters.tracker.terms import BLOCK_STEPS, Thresholds
+from maritime_sql.analyses.clusters.tracker.common import BLOCK_TICKS, Thresholds
 from tests.clusters.definition import groups_by_definition
 
 
-def flickering_links(chance, ships, steps):
+def flickering_links(chance, ships, ticks):
     density, change = chance.uniform(0.15, 0.9), chance.choice([0.02, 0.1, 0.5])
     is_linked = {pair: chance.random() < density for pair in combinations(ships, 2)}
     links_at = []
-    for _ in range(steps):
+    for _ in range(ticks):
         is_linked = {
             pair: chance.random() < density if chance.random() < change else was
             for pair, was in is_linked.items()
@@ -30,11 +30,11 @@ def flickering_links(chance, ships, steps):
 
 def links_table(links_at, first, last):
     bits = Counter()
-    for step in range(first, last + 1):
-        place = (step - first) % BLOCK_STEPS
-        for a, b in links_at[step]:
-            bits[a, b, step - place] += 1 << place
-    schema = pyarrow.schema(dict.fromkeys(["ship_a", "ship_b", "block_start", "bits"], pyarrow.int64()))
+    for tick in range(first, last + 1):
+        place = (tick - first) % BLOCK_TICKS
+        for a, b in links_at[tick]:
+            bits[a, b, tick - place] += 1 << place
+    schema = pyarrow.schema(dict.fromkeys(["track_a", "track_b", "block_start", "bits"], pyarrow.int64()))
     return pyarrow.Table.from_pylist(
         [dict(zip(schema.names, (*key, mask), strict=True)) for key, mask in bits.items()], schema
     )
@@ -43,30 +43,30 @@ def links_table(links_at, first, last):
 def tracked(links_at, borders, thresholds):
     joiner, tables = ShardJoiner(thresholds), []
     for before, last in pairwise([0, *borders, len(links_at) - 1]):
-        first = max(0, before - thresholds.min_steps)
+        first = max(0, before - thresholds.min_ticks)
         tables.append(joiner.add(track_shard(links_table(links_at, first, last), thresholds), first, last))
     rows = pyarrow.concat_tables([*tables, joiner.live]).to_pylist()
-    return sorted((row["kind"], tuple(row["members"]), row["start_step"], row["end_step"]) for row in rows)
+    return sorted((row["kind"], tuple(row["members"]), row["start_tick"], row["end_tick"]) for row in rows)
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_groups_are_those_of_the_definition_however_time_is_cut(seed, monkeypatch):
     monkeypatch.setattr(cliques, "LARGE_FAMILY", [0, 2, 150][seed % 3])
     chance = random.Random(seed)
-    ships, steps = sorted(chance.sample(range(1, 500), chance.randint(4, 7))), chance.choice([12, 40, 140])
-    links_at = flickering_links(chance, ships, steps)
+    ships, ticks = sorted(chance.sample(range(1, 500), chance.randint(4, 7))), chance.choice([12, 40, 140])
+    links_at = flickering_links(chance, ships, ticks)
     thresholds = Thresholds(("clique", "connected"), chance.randint(2, 4), chance.randint(0, 4), 10**6, 10**6)
-    expected = sorted(groups_by_definition(links_at, ships, thresholds.min_size, thresholds.min_steps))
+    expected = sorted(groups_by_definition(links_at, ships, thresholds.min_size, thresholds.min_ticks))
     assert tracked(links_at, [], thresholds) == expected
-    borders = sorted(chance.choices(range(thresholds.min_steps, steps), k=5))
+    borders = sorted(chance.choices(range(thresholds.min_ticks, ticks), k=5))
     assert tracked(links_at, borders, thresholds) == expected
 
 
 def test_many_fleets_that_never_meet_are_tracked_apart():
     fleets = [tuple(range(first, 1200, 300)) for first in range(300)]
     links_at = [
-        {pair for fleet in fleets if step >= fleet[0] % 3 for pair in combinations(fleet, 2)}
-        for step in range(9)
+        {pair for fleet in fleets if tick >= fleet[0] % 3 for pair in combinations(fleet, 2)}
+        for tick in range(9)
     ]
     found = tracked(links_at, [4], Thresholds(("clique", "connected"), 4, 2, 10, 10**6))
     assert found == [(kind, fleet, fleet[0] % 3, 8) for kind in ("clique", "connected") for fleet in fleets]

@@ -90,10 +90,10 @@ def test_encounters(spark, harbour):
 def test_clusters_joins_a_group_that_spans_three_shards(spark, harbour, monkeypatch):
     from maritime_sql.analyses.clusters import on_spark
 
-    monkeypatch.setattr(on_spark, "SHARD_PLACES", 1)
+    monkeypatch.setattr(on_spark, "SHARD_POINTS", 1)
     found = assert_same(maritime_sql.clusters, harbour, spark, "groups", ports="none", min_speed=0)
     ((longest_min,),) = found.groups.aggregate("max(date_diff('minute', start_ts, end_ts))").fetchall()
-    assert longest_min > 3 * on_spark.SHORTEST_SHARD_DURATIONS * 15
+    assert longest_min > 3 * on_spark.SHORTEST_SHARD_OVERLAPS * 15
 
 
 @needs_spark

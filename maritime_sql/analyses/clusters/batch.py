@@ -1,62 +1,117 @@
 """A run on all the input at once."""
 
 from contextlib import suppress
-from dataclasses import replace
-from typing import TYPE_CHECKING, cast
+from typing import Any
 
-from maritime_sql.analyses.clusters.aligning import align_trips, take_as_aligned
+from maritime_sql.analyses.clusters.config import GroupConfig
 from maritime_sql.analyses.clusters.measures import measure_groups
 from maritime_sql.analyses.clusters.search import Search
-from maritime_sql.analyses.clusters.tables import findings
+from maritime_sql.analyses.clusters.sweep import sweep_tables
+from maritime_sql.analyses.clusters.tables import describe_groups, findings
+from maritime_sql.analyses.clusters.ticks import aligned_ticks, without_gear
 from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.tables import Outputs, Table
 from maritime_sql.errors import BudgetError
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.results.result import Findings
-from maritime_sql.tracks.cleaning import prepare_positions
-from maritime_sql.tracks.close_pairs import place_ships
-from maritime_sql.tracks.ports import list_ports, prepare_ports
+from maritime_sql.tracks import summary as tracks_summary
+from maritime_sql.tracks.close_pairs import Placed, place_tracks
+from maritime_sql.tracks.prepare import read_ports, read_tracks
+from maritime_sql.tracks.resampling import resample_trips
+from maritime_sql.tracks.selection import Selection, Selector
 from maritime_sql.tracks.trips import split_trips
+from maritime_sql.units import duration_s
 
-if TYPE_CHECKING:
-    from maritime_sql.engine.spark import SparkRunner
+_SAMPLE_TICKS = 200
 
 
 def run_batch(runner: DuckRunner, source: object, options: ClustersOptions) -> Findings:
-    listed = list_ports(runner, options)
-    reading = replace(options, clean=False) if options.aligned else options
-    prepared = prepare_positions(runner, source, reading, need_speed=options.finds_anchorages)
-    on_ports = prepare_ports(runner, options, listed)
+    tracks = read_tracks(runner, source, options, sort=not options.aligned)
+    selection = Selection.of(options, is_stored=getattr(tracks.ais, "is_stored", False))
+    ports = read_ports(runner, tracks, options)
+    facts = tracks.facts | ports.facts
     if options.aligned:
-        take_as_aligned(runner, options)
-        runner.table("clusters/no_trips", "known_trips")
+        given_s = duration_s(options.step) if options.step else None
+        ticks, step_s, _ = aligned_ticks(runner, tracks.fixes, tracks.vessels, given_s)
+        trips = None
     else:
-        split_trips(runner, options)
-        runner.drop("hops")
-        align_trips(runner, options)
-        runner.view("clusters/known_trips")
-    place_ships(runner)
-    runner.drop("fixes", "timed_fixes")
-    search = _search(runner, options)
-    found = search.all_groups()
-    largest_size = 0 if len(found) else _largest_size(runner, options)
-    runner.alias("placed", "history")
-    measure_groups(runner, options, found)
-    runner.drop("placed")
-    return findings(runner, options, [*prepared.summary, on_ports], search.extent.places, largest_size)
+        trip_config = options.trip_config(tracks.interval_s)
+        split = split_trips(runner, tracks, ports, trip_config)
+        ticks = resample_trips(runner, tracks, split, trip_config.clock, by_time=True)
+        trips, step_s = split.trips, trip_config.clock.step_s
+        facts |= split.facts | trip_config.clock._asdict()
+    if not options.gear:
+        ticks, facts["gear_ids"] = without_gear(runner, ticks, tracks.vessels)
+
+    config = GroupConfig.of(options, step_s)
+    placed = place_tracks(runner, ticks)
+    search = _search_class(options)
+    measures = _find_groups(runner, placed, config, search)
+    all_groups = describe_groups(
+        runner,
+        kept=measures.kept,
+        paths=measures.paths,
+        vessels=tracks.vessels,
+        trips=trips,
+        ports=ports.ports,
+        config=config,
+    )
+    selector = Selector(runner, selection, tracks.vessels)
+    facts |= config.facts() | _slow_groups(runner, measures.measured, config)
+    facts |= {"groups_in_all": all_groups.groups.count(), "selection": selector.facts}
+    if not all_groups.groups.count():
+        facts |= _nearest_misses(runner, placed, config, search)
+
+    tables = {"rejects": tracks.rejects}
+    if trips:
+        tables |= runner.run(
+            "clusters/sample_trip",
+            trips=trips,
+            fixes=tracks.fixes,
+            points=placed.points,
+            step_s=step_s,
+            most_ticks=_SAMPLE_TICKS,
+        )
+    if config.sweep:
+        tables |= sweep_tables(runner, measures.measured, config, config.sweep)
+        facts["sweep_settings"] = tables["sweep"].count()
+    return findings(
+        runner, all_groups.selected(selector), trips, tables, facts, tracks_summary.sentences(facts)
+    )
 
 
-def _largest_size(runner: DuckRunner, options: ClustersOptions) -> int:
-    """Where there is no group, the highest --min-size that has one, or 0."""
-    if options.min_size > 2 and not options.is_sweep:
-        with suppress(BudgetError):
-            smaller = _search(runner, replace(options, min_size=2)).all_groups()
-            return max(map(len, smaller["members"].to_pylist()), default=0)
-    return 0
+def _search_class(options: ClustersOptions) -> type[Search]:
+    if options.engine != "spark":
+        return Search
+    from maritime_sql.analyses.clusters.on_spark import SparkSearch
+
+    return SparkSearch
 
 
-def _search(runner: DuckRunner, options: ClustersOptions) -> Search:
-    if options.engine == "spark":
-        from maritime_sql.analyses.clusters.on_spark import SparkSearch
+def _find_groups(runner: Runner, placed: Placed, config: GroupConfig, search: type[Search]) -> Outputs:
+    return measure_groups(runner, search(runner, placed, config).all_groups(), placed.points, config)
 
-        return SparkSearch(cast("SparkRunner", runner), options)
-    return Search(runner, options)
+
+def _slow_groups(runner: Runner, measured: Table, config: GroupConfig) -> dict[str, Any]:
+    return runner.output(
+        "clusters/statistics", "slow_totals", measured=measured, **config.own_thresholds()
+    ).record()
+
+
+def _nearest_misses(
+    runner: Runner, placed: Placed, config: GroupConfig, search: type[Search]
+) -> dict[str, Any]:
+    """For an empty result: the largest size that has a group, or else how long any two ships stay near."""
+    smaller = config._replace(min_size=2, sweep=None)
+    briefer = smaller._replace(kinds=("clique",), min_duration_s=0, min_link_s=0, min_speed_kn=0)
+
+    def extremes(relaxed: GroupConfig) -> dict[str, Any]:
+        kept = _find_groups(runner, placed, relaxed, search).kept
+        return runner.output("clusters/statistics", "extremes", measured=kept).record()
+
+    with suppress(BudgetError):
+        if size := extremes(smaller)["size"]:
+            return {"possible_size": size}
+        return {"longest_contact_s": extremes(briefer)["duration_s"]}
+    return {}

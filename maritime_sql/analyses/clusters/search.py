@@ -6,148 +6,151 @@ from contextlib import closing
 import numpy as np
 import pyarrow
 
-from maritime_sql.analyses.clusters.ahead import made_ahead
+from maritime_sql.analyses.clusters.config import GroupConfig
+from maritime_sql.analyses.clusters.prefetch import prefetched
 from maritime_sql.analyses.clusters.tracker.arrays import rows_where, to_arrow, to_numpy
+from maritime_sql.analyses.clusters.tracker.common import TooManyError
 from maritime_sql.analyses.clusters.tracker.joining import ShardJoiner
 from maritime_sql.analyses.clusters.tracker.shard import track_shard
-from maritime_sql.analyses.clusters.tracker.terms import Thresholds, TooManyError
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.sphere import chord_m, spherical
-from maritime_sql.engine.steps import Step, literal, load_step
-from maritime_sql.errors import BudgetError
-from maritime_sql.options.clusters import ClustersOptions
-from maritime_sql.tracks.close_pairs import extent_of_places, view_close_pairs
-from maritime_sql.units import duration_s
+from maritime_sql.engine.sphere import chord_m
+from maritime_sql.engine.tables import Table
+from maritime_sql.errors import BudgetError, option_name
+from maritime_sql.tracks.close_pairs import Placed, close_pairs
 
-FIRST_SHARD_PLACES = 100_000
-"""Shards start small, so that a crowd is refused early, and double."""
-SHARD_PLACES = 1_000_000
-_SHARDS_AHEAD = 4
+FIRST_SHARD_POINTS = 100_000
+"""Shards start small, so that a crowd is refused early, and then double."""
+SHARD_POINTS = 500_000
+SHORTEST_SHARD_OVERLAPS = 3
+"""A shard is longer than this many times its overlap with the one before, which is the minimum duration."""
 _SHARD_LINKS = 1_000_000
-_SORTED_ABOVE_PLACES = 12_000_000
-_SPANS_COUNTED = 4096
+_SHARDS_AHEAD = 8
+_PERIODS_COUNTED = 4096
 
-Span = tuple[int, int]
-
-
-def thresholds_of(options: ClustersOptions) -> Thresholds:
-    least_s = min(duration_s(options.min_duration), *options.swept_durations_s)
-    min_size = min(options.min_size, *options.swept_sizes)
-    min_steps = -(-least_s // options.step_s)
-    return Thresholds(options.kinds, min_size, min_steps, options.max_crowd, options.max_results)
+Shard = tuple[int, int]
+"""Its first and last tick."""
 
 
 class Search:
-    """Finds the groups among `placed` at each distance."""
+    """Finds the groups among the points, at each distance."""
 
-    def __init__(self, runner: Runner, options: ClustersOptions, live: pyarrow.Table | None = None) -> None:
+    def __init__(
+        self, runner: Runner, placed: Placed, config: GroupConfig, live: pyarrow.Table | None = None
+    ) -> None:
         """`live` are the groups that an earlier run left at the end of its last shard."""
-        self._runner, self._options = runner, options
-        self._thresholds = thresholds_of(options)
-        self._joiners = [ShardJoiner(self._thresholds, live) for _ in options.distances_m]
-        self._room = options.max_results
-        self.extent = extent_of_places(runner)
-        # Resampled places come in time order. Others may not, and then every shard would read them all.
-        if options.aligned and self.extent.places > _SORTED_ABOVE_PLACES:
-            runner.table(Step("clusters/placed", "SELECT * FROM placed ORDER BY step"))
+        self._runner, self._placed, self._config = runner, placed, config
+        self._thresholds = config.thresholds
+        self._joiners = [ShardJoiner(self._thresholds, live) for _ in config.distances_m]
+        self._close_pairs = close_pairs(runner, placed, config.distances_m[-1])
+        self._groups_allowed = config.max_results
 
     def all_groups(self) -> pyarrow.Table:
-        return pyarrow.concat_tables(
-            [self.ended_in(self.extent.first_step, self.extent.last_step), self.live()]
-        )
+        ended = self.ended_in(self._placed.first_tick, self._placed.last_tick)
+        return pyarrow.concat_tables([ended, self.live()])
 
     def live(self) -> pyarrow.Table:
-        """The groups that reach the last step searched."""
+        """The groups that reach the last tick searched."""
         return pyarrow.concat_tables(
-            at_level(joiner.live, level) for level, joiner in enumerate(self._joiners)
+            at_distance(joiner.live, distance_no) for distance_no, joiner in enumerate(self._joiners)
         )
 
-    def ended_in(self, first_step: int, last_step: int) -> pyarrow.Table:
-        """The groups that end before the last of these steps, which overlap any before by `min_steps`."""
-        ended = []
+    def ended_in(self, first_tick: int, last_tick: int) -> pyarrow.Table:
+        """The groups that end before the last of these ticks, which overlap any before by `min_ticks`."""
         try:
-            with closing(made_ahead(self._shards(first_step, last_step), _SHARDS_AHEAD)) as shards:
-                for span, share_done, links in shards:
-                    ended += [self._track(level, links, span) for level in range(len(self._joiners))]
-                    self._check_pace(ended, share_done)
+            return pyarrow.concat_tables(self._track_shards(first_tick, last_tick))
         except TooManyError as error:
-            raise BudgetError(self._refusal(error)) from None
-        return pyarrow.concat_tables(ended)
+            raise self._refusal(error) from None
 
-    def _track(self, level: int, links: pyarrow.Table, span: Span) -> pyarrow.Table:
-        joiner = self._joiners[level]
-        if level < len(self._joiners) - 1:
-            links = rows_where(links, to_numpy(links["level"]) <= level)
-        groups = track_shard(links, self._thresholds._replace(max_groups=self._room + len(joiner.live)))
-        ended = joiner.add(groups, *span)
-        self._room -= len(ended)
-        return at_level(ended, level)
+    def _track_shards(self, first_tick: int, last_tick: int) -> list[pyarrow.Table]:
+        ended = []
+        with closing(prefetched(self._shards(first_tick, last_tick), _SHARDS_AHEAD)) as shards:
+            for shard, share_done, links in shards:
+                ended += [self._track(number, links, shard) for number in range(len(self._joiners))]
+                self._check_pace(ended, share_done)
+        return ended
+
+    def _track(self, distance_no: int, links: pyarrow.Table, shard: Shard) -> pyarrow.Table:
+        joiner = self._joiners[distance_no]
+        if distance_no < len(self._joiners) - 1:
+            links = links_within(links, distance_no)
+        thresholds = self._thresholds._replace(max_groups=self._groups_allowed + len(joiner.live))
+        ended = joiner.add(track_shard(links, thresholds), *shard)
+        self._groups_allowed -= len(ended)
+        return at_distance(ended, distance_no)
 
     def _check_pace(self, ended: list[pyarrow.Table], share_done: float) -> None:
         """Stop once a tenth of the budget is spent at a pace that would spend it twice over."""
-        budget = self._options.max_results
-        if budget - self._room > budget * max(0.1, 2 * share_done):
-            last = next(groups for groups in reversed(ended) if len(groups))
-            group = last.slice(len(last) - 1).to_pylist()[0]
-            raise TooManyError("pace", group["members"][0], group["end_step"])
+        budget = self._config.max_results
+        if budget - self._groups_allowed > budget * max(0.1, 2 * share_done):
+            raise too_many("pace", next(groups for groups in reversed(ended) if len(groups)))
 
-    def _shards(self, first_step: int, last_step: int) -> Iterator[tuple[Span, float, pyarrow.Table]]:
-        """Each shard's steps, the share of all places up to its end, and its links."""
-        overlap = self._thresholds.min_steps
-        wanted, held, done = FIRST_SHARD_PLACES, 0, 0
-        for step, places in self._places_in_time(first_step, last_step)[:-1]:
-            held, done = held + places, done + places
-            if held >= wanted and step - first_step > 3 * overlap:
-                links = self._links(first_step, step)
-                yield (first_step, step), done / self.extent.places, links
-                wanted = min(2 * held, SHARD_PLACES, held * _SHARD_LINKS // (len(links) + 1))
-                first_step, held = step - overlap, 0
-        yield (first_step, last_step), 1, self._links(first_step, last_step)
+    def _shards(self, first_tick: int, last_tick: int) -> Iterator[tuple[Shard, float, pyarrow.Table]]:
+        """Each shard, the share of all points up to its end, and its links."""
+        overlap = self._thresholds.min_ticks
+        wanted, held, done = FIRST_SHARD_POINTS, 0, 0
+        for tick, n_points in self._workload(first_tick, last_tick)[:-1]:
+            held, done = held + n_points, done + n_points
+            if held >= wanted and tick - first_tick > SHORTEST_SHARD_OVERLAPS * overlap:
+                links = self._links(first_tick, tick).arrow()
+                yield (first_tick, tick), done / self._placed.n_points, links
+                wanted = min(2 * held, SHARD_POINTS, held * _SHARD_LINKS // (len(links) + 1))
+                first_tick, held = tick - overlap, 0
+        yield (first_tick, last_tick), 1, self._links(first_tick, last_tick).arrow()
 
-    def _places_in_time(self, first_step: int, last_step: int) -> list[tuple[int, int]]:
-        span_steps = (last_step - first_step) // _SPANS_COUNTED + 1
-        return self._runner.rows(
-            "clusters/places_in_time", first_step=first_step, last_step=last_step, span_steps=span_steps
+    def _workload(self, first_tick: int, last_tick: int) -> list[tuple[int, int]]:
+        return self._runner.output(
+            "clusters/links",
+            "workload",
+            points=self._placed.points,
+            first_tick=first_tick,
+            last_tick=last_tick,
+            period_ticks=(last_tick - first_tick) // _PERIODS_COUNTED + 1,
+        ).rows()
+
+    def _links(self, first_tick: int, last_tick: int) -> Table:
+        return self._runner.output(
+            "clusters/links",
+            "links",
+            close_pairs=self._close_pairs,
+            first_tick=first_tick,
+            last_tick=last_tick,
+            shorter_m2=[chord_m(distance_m) ** 2 for distance_m in self._config.distances_m[:-1]],
         )
 
-    def _links(self, first_step: int, last_step: int) -> pyarrow.Table:
-        return self._runner.arrow(self._links_step(first_step, last_step), first_step=first_step)
-
-    def _links_step(self, first_step: int, last_step: int) -> Step:
-        *shorter, longest = self._options.distances_m
-        view_close_pairs(
-            self._runner, longest, self.extent._replace(first_step=first_step, last_step=last_step)
-        )
-        passed = (
-            f"CAST(apart_m2 >= {literal(chord_m(distance_m) ** 2)} AS INTEGER)" for distance_m in shorter
-        )
-        links = load_step("clusters/links")
-        sql = links.sql.replace("level_of_apart_m2", " + ".join(passed) or "0")
-        return Step(links.name, sql)
-
-    def _refusal(self, error: TooManyError) -> str:
-        options = self._options
-        lon, lat, time = self._runner.row(
-            spherical("clusters/crowd_place"), ship_no=error.ship, step=error.step, step_s=options.step_s
-        )
+    def _refusal(self, error: TooManyError) -> BudgetError:
+        config = self._config
+        lon, lat, time = self._runner.output(
+            "clusters/links",
+            "crowd_place",
+            points=self._placed.points,
+            track_no=error.ship,
+            tick=error.tick,
+            step_s=config.step_s,
+        ).row()
         place = f"{abs(lat):.3f} {'NS'[lat < 0]}, {abs(lon):.3f} {'EW'[lon < 0]} at {time} UTC"
+        stricter = f"a shorter {option_name('distance')} or a longer {option_name('min_duration')}"
         if error.limit == "max_crowd":
-            return (
-                f"The cliques explode in the crowd near {place}: one ship is in over {options.max_crowd:,} "
-                "flocks at once. Use --kind connected, a shorter --distance or a longer --min-duration, "
-                "leave the place out with --bbox or --ports, or raise --max-crowd."
+            return BudgetError(
+                f"The crowd near {place} holds too many flocks: one ship is in over {config.max_crowd:,} at "
+                f"once. Use {option_name('kind', 'convoy')}, {stricter}, leave the place out with "
+                f"{option_name('bbox')} or {option_name('ports')}, or raise {option_name('max_crowd')}."
             )
-        count = f"{options.max_results:,} groups"
-        passed = (
-            f"At this pace there will be far over {count}"
-            if error.limit == "pace"
-            else f"There are over {count}"
-        )
-        return (
-            f"{passed}; the last was near {place}. Use a shorter --distance, a longer --min-duration or a "
-            "larger --min-size, or raise --max-results."
+        opening = "At this pace there will be far over" if error.limit == "pace" else "There are over"
+        return BudgetError(
+            f"{opening} {config.max_results:,} groups; the last was near {place}. Use a larger "
+            f"{option_name('min_size')}, {stricter}, or raise {option_name('max_results')}."
         )
 
 
-def at_level(groups: pyarrow.Table, level: int) -> pyarrow.Table:
-    return groups.append_column("level", to_arrow(np.full(len(groups), level, np.int32)))
+def too_many(limit: str, groups: pyarrow.Table) -> TooManyError:
+    """The error for a limit that the last of these groups passed."""
+    (last,) = groups.slice(len(groups) - 1).to_pylist()
+    return TooManyError(limit, last["members"][0], last["end_tick"])
+
+
+def links_within(links: pyarrow.Table, distance_no: int) -> pyarrow.Table:
+    return rows_where(links, to_numpy(links["distance_no"]) <= distance_no)
+
+
+def at_distance(groups: pyarrow.Table, distance_no: int) -> pyarrow.Table:
+    return groups.append_column("distance_no", to_arrow(np.full(len(groups), distance_no, np.int32)))

@@ -1,95 +1,118 @@
-"""From measured groups to the tables and sentences that users get."""
+"""From measured groups to the tables that users get."""
 
-from itertools import product
+from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow
 
+from maritime_sql.analyses.clusters.config import GroupConfig
+from maritime_sql.analyses.clusters.summary import conclusion, notes
+from maritime_sql.analyses.clusters.top_groups import MOST_EXAMINED, without_variants
+from maritime_sql.analyses.clusters.tracker.arrays import to_arrow
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.sphere import spherical
-from maritime_sql.engine.steps import Step
-from maritime_sql.options.clusters import ClustersOptions
+from maritime_sql.engine.tables import Table
 from maritime_sql.results.result import Findings, Preview
-from maritime_sql.tracks.ports import find_nearest_ports
-from maritime_sql.units import counted
+from maritime_sql.tracks.ports import nearest_ports
+from maritime_sql.tracks.selection import Selector, selection_sentences
+
+_TOGETHER_SHARE = 0.8
+"""The middle of five ships that head in random directions moves about 0.4 times as far as they do."""
+_OPTIONAL_TABLES = ("sweep", "sweep_curves", "sample_trip")
+
+
+class Groups(NamedTuple):
+    groups: Table
+    group_members: Table
+    group_paths: Table
+
+    def selected(self, selector: Selector) -> "Groups":
+        groups = selector.results(self.groups, "group_id", ships=self.group_members, places=self.group_paths)
+        return Groups(
+            groups,
+            selector.details(self.group_members, groups, "group_id", "group_id, vessel_id"),
+            selector.details(self.group_paths, groups, "group_id", "group_id, ts"),
+        )
+
+
+def describe_groups(
+    runner: Runner,
+    *,
+    kept: Table,
+    paths: Table,
+    vessels: Table,
+    trips: Table | None,
+    ports: Table,
+    config: GroupConfig,
+    open_tick: int | None = None,
+) -> Groups:
+    """Groups that reach `open_tick` may still change."""
+    located = runner.run(
+        "clusters/describe",
+        *("numbered", "group_paths", "places"),
+        kept=kept,
+        paths=paths,
+        vessels=vessels,
+        step_s=config.step_s,
+    )
+    described = runner.run(
+        "clusters/describe",
+        *("groups", "group_members"),
+        **located,
+        trips=trips,
+        nearest_ports=nearest_ports(runner, located.places, ports),
+        step_s=config.step_s,
+        link_distance_m=config.distance_m,
+        together_share=_TOGETHER_SHARE,
+        open_tick=open_tick,
+    )
+    return Groups(described.groups, described.group_members, located.group_paths)
 
 
 def findings(
-    runner: Runner, options: ClustersOptions, summary: list[str], places: int, smaller_size: int = 0
+    runner: Runner,
+    groups: Groups,
+    trips: Table | None,
+    other_tables: dict[str, Table],
+    facts: dict[str, Any],
+    on_input: list[str],
 ) -> Findings:
-    """Needs `measured`, `travelled`, `known_trips`, `ports` and `rejects`.
-
-    `smaller_size` is a size that has groups, where the run's own has none.
-    """
-    step_s = options.step_s
-    runner.table("clusters/numbered_groups")
-    runner.drop("measured")
-    runner.view("clusters/group_places")
-    find_nearest_ports(runner, "group_places")
-    runner.table("clusters/group_members", step_s=step_s)
-    runner.table(spherical("clusters/groups"), "described_groups", step_s=step_s)
-    runner.view(spherical("clusters/group_paths"), step_s=step_s)
-    runner.table("clusters/class_shares")
-    runner.table("tracks/sorted_rejects")
-    if options.is_sweep:
-        _sweep(runner, options)
-    tables: dict[str, str | None] = {
-        "groups": "described_groups",
-        "group_members": "group_members",
-        "group_paths": "group_paths",
-        "class_shares": "class_shares",
-        "sweep": "sweep" if options.is_sweep else None,
-        "rejects": "sorted_rejects",
-    }
-    previews = [
-        Preview("Groups that sailed furthest", "clusters/top_groups"),
-        Preview("Trip classes in groups", Step("clusters/by_class", "SELECT * FROM class_shares")),
-    ]
+    """`on_input` are the sentences that come before the conclusion."""
+    overview = runner.run(
+        "clusters/overview",
+        groups=groups.groups,
+        group_members=groups.group_members,
+        trips=trips,
+        chosen=_top_list(runner, groups.groups),
+        most_groups=MOST_EXAMINED,
+    )
+    facts = facts | overview.totals.record()
     return Findings(
-        "clusters", tables, [*summary, *_sentences(runner, options, places, smaller_size)], previews
+        "clusters",
+        {
+            **groups._asdict(),
+            "top_groups": overview.top_groups,
+            "class_shares": overview.class_shares,
+            **dict.fromkeys(_OPTIONAL_TABLES),
+            **other_tables,
+        },
+        [*on_input, *selection_sentences(facts["selection"]), conclusion(facts), *notes(facts)],
+        [
+            Preview(
+                "Groups that travelled furthest, without variants of the same ships", overview.printed_groups
+            ),
+            Preview("Classes of trips in groups", overview.printed_classes),
+        ],
+        facts=facts,
+        conclusion=conclusion(facts),
     )
 
 
-def _sweep(runner: Runner, options: ClustersOptions) -> None:
-    grid = product(options.kinds, options.swept_sizes, options.swept_durations_s, options.swept_distances_m)
-    names = ("kind", "min_size", "min_duration_s", "link_distance_m", "level")
-    rows = [dict(zip(names, (*each, options.distances_m.index(each[-1])), strict=True)) for each in grid]
-    runner.register("sweep_settings", pyarrow.Table.from_pylist(rows))
-    runner.table("clusters/sweep", min_speed_kn=options.min_speed)
-
-
-def _sentences(runner: Runner, options: ClustersOptions, places: int, smaller_size: int) -> list[str]:
-    flocks, convoys, largest, still_open = runner.row("clusters/totals")
-    counts = {"clique": counted(flocks, "flock"), "connected": counted(convoys, "convoy")}
-    sentences = [
-        f"Found {' and '.join(counts[kind] for kind in options.kinds)} of at least {options.min_size} ships "
-        f"within {options.distance} for {options.min_duration}"
-        + (f"; the largest has {largest} ships." if largest else ".")
-    ]
-    slow = fastest_kn = 0
-    if options.min_speed and not options.is_online and not options.is_sweep:
-        slow, fastest_kn = runner.row("clusters/slow_groups", min_speed_kn=options.min_speed)
-    if slow:
-        sentences.append(
-            f"Left out {counted(slow, 'group')} slower than {options.min_speed:g} kn"
-            + ("." if largest else f"; the fastest made {fastest_kn:.2f} kn, so lower --min-speed.")
-        )
-    elif not largest and not places and not options.aligned:
-        sentences.append(
-            "No ship was on a trip at any step. If they stay in port, use --ports none; if they report "
-            f"less often than every {options.max_gap}, raise --max-gap."
-        )
-    elif smaller_size:
-        sentences.append(
-            f"At most {smaller_size} ships stay together that long, so try --min-size {smaller_size}; "
-            "--sweep counts groups for many settings at once."
-        )
-    elif not largest:
-        sentences.append(
-            "A smaller --min-size, a shorter --min-duration or a longer --distance would give groups; "
-            "--sweep counts them for many settings at once."
-        )
-    if still_open:
-        sentences.append(f"{counted(still_open, 'group')} may still change (is_open).")
-    if options.is_sweep:
-        sentences.append(f"The table sweep counts the groups at {counted(runner.count('sweep'), 'setting')}.")
-    return sentences
+def _top_list(runner: Runner, groups: Table) -> Table:
+    furthest = runner.output(
+        "clusters/overview", "furthest", groups=groups, most_groups=MOST_EXAMINED
+    ).arrow()
+    # Only the rows that are examined become Python objects.
+    rows = (row.values() for batch in furthest.to_batches(256) for row in batch.to_pylist())
+    group_ids = np.array(without_variants((group_id, members) for group_id, members in rows), np.int64)
+    columns = [to_arrow(np.arange(len(group_ids)) + 1), to_arrow(group_ids)]
+    return runner.from_arrow("chosen", pyarrow.Table.from_arrays(columns, ["rank", "group_id"]))

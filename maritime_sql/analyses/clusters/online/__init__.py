@@ -1,117 +1,101 @@
-"""`--state` and `--follow`: the batch steps and the batch tracker, on one piece of input after another."""
+"""`--state` and `--follow`: the stages and the tracker of a batch run, on one piece of input after another."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
-from maritime_sql.analyses.clusters.online.aligning import delay_s
-from maritime_sql.analyses.clusters.online.events import send_events
-from maritime_sql.analyses.clusters.online.increment import advance
-from maritime_sql.analyses.clusters.online.state import CATALOG, State, opened_state
-from maritime_sql.analyses.clusters.tables import findings
+from maritime_sql.analyses.clusters.online.intake import Intake
+from maritime_sql.analyses.clusters.online.outbox import send_events
+from maritime_sql.analyses.clusters.online.pipeline import Pipeline
+from maritime_sql.analyses.clusters.online.settings import continued_options, settings_of
+from maritime_sql.analyses.clusters.online.state import State, opened_state
+from maritime_sql.analyses.clusters.summary import online_sentences
+from maritime_sql.analyses.clusters.tables import describe_groups, findings
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.sphere import spherical
-from maritime_sql.engine.steps import Step
-from maritime_sql.errors import OptionError
+from maritime_sql.errors import OptionError, option_name
 from maritime_sql.ingest.ais import read_ais
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.results.result import Findings
-from maritime_sql.tracks.cleaning import list_rejects
-from maritime_sql.tracks.ports import list_ports, prepare_ports
-from maritime_sql.units import counted, duration_s
+from maritime_sql.tracks import summary as tracks_summary
+from maritime_sql.tracks.prepare import read_ports
+from maritime_sql.tracks.selection import Selection, Selector
+from maritime_sql.units import duration_s
 
 
 def run_online(runner: DuckRunner, source: object, options: ClustersOptions) -> Findings:
     if options.follow and source is not None:
-        raise OptionError("--follow reads standard input. Leave out the files, or use --state alone.")
-    on_ports = prepare_ports(runner, options, list_ports(runner, options))
-    with opened_state(runner, options) as state:
-        intake = _Intake(runner, options, state)
+        raise OptionError(
+            f"{option_name('follow')} reads standard input. Leave out the files, or use "
+            f"{option_name('state')} alone."
+        )
+    ports = read_ports(runner, None, options)
+    (digest,) = runner.output("clusters/online_rows", "ports_digest", ports=ports.ports).row()
+    path = Path(options.state) if options.state else None
+    with opened_state(runner, path, settings_of(options, digest)) as state:
+        options = continued_options(options, state, digest)
+        state.commit()
+        intake = Intake(runner, state, duration_s(options.lateness), is_feed=options.follow)
+        pipeline = Pipeline(runner, state, ports.ports, options)
         if options.follow and options.on_events:
-            from maritime_sql.analyses.clusters.online.feed import pieces_of_stdin
-
-            send_events(runner, state, options.on_events)
-            for piece in pieces_of_stdin(options) if options.feed is None else options.feed:
-                intake.take(piece, is_last=False)
-                send_events(runner, state, options.on_events)
-            intake.flush()
-            send_events(runner, state, options.on_events)
+            _follow(runner, state, intake, pipeline, options, options.on_events)
+            selection, on_input = Selection(), []
         else:
-            intake.take(source, is_last=True)
-        runner.table("clusters/online/measured")
-        runner.table("clusters/online/known_trips")
-        runner.table("clusters/online/every_removed")
-    list_rejects(runner, "unread", "every_removed")
-    return findings(runner, options, [*intake.sentences(), on_ports], intake.places)
+            ais = read_ais(runner, source, options, is_fragment=state.progress.feed_time_s is not None)
+            selection, on_input = (
+                Selection.of(options, is_stored=getattr(ais, "is_stored", False)),
+                list(ais.summary),
+            )
+            pipeline.take(*intake.take(ais), is_last=True)
+            state.commit()
+        so_far = runner.run(
+            "clusters/online_groups",
+            *("kept", "paths", "vessels", "trips"),
+            all_groups=pipeline.so_far("ended"),
+            all_trips=pipeline.so_far("trips"),
+        )
+        removed = runner.output(
+            "clusters/online_rows", "rejected", removed=pipeline.so_far("removed"), late=intake.late
+        )
+        selector = Selector(runner, selection, state["details"])
+
+    trips = None if options.aligned else so_far.trips
+    groups = describe_groups(
+        runner,
+        kept=so_far.kept,
+        paths=so_far.paths,
+        vessels=so_far.vessels,
+        trips=trips,
+        ports=ports.ports,
+        config=pipeline.config,
+        open_tick=-(2**62) if state.progress.final_tick is None else state.progress.final_tick,
+    )
+    facts = {"read": on_input} | ports.facts | pipeline.config.facts() | intake.facts() | pipeline.facts()
+    facts |= {"groups_in_all": groups.groups.count(), "selection": selector.facts}
+    rejects = runner.output("tracks/totals", "rejects", unread=intake.unread, removed=removed)
+    on_input = [*tracks_summary.sentences(facts), *online_sentences(facts)]
+    return findings(runner, groups.selected(selector), trips, {"rejects": rejects}, facts, on_input)
 
 
-class _Intake:
-    """Reads pieces of input into the state, and counts what became of their rows."""
+def _follow(
+    runner: DuckRunner,
+    state: State,
+    intake: Intake,
+    pipeline: Pipeline,
+    options: ClustersOptions,
+    send: Callable[[list[str]], object],
+) -> None:
+    from maritime_sql.analyses.clusters.online.feed import pieces_of_stdin
 
-    def __init__(self, runner: DuckRunner, options: ClustersOptions, state: State) -> None:
-        self._runner, self._options, self._state = runner, options, state
-        self._pieces = self.places = self._accepted = self._late = 0
-        self._on_input: list[str] = []
-        for name, like, extra in (
-            ("arrived", "waiting", ", FALSE AS is_late, epoch_s AS clock_s"),
-            ("late", "removed", ""),
-            ("unread", "removed", ""),
-            ("unsettled", "ended", ""),
-            ("recent_trips", "trips", ", TRUE AS is_final"),
-            ("recent_removed", "removed", ", TRUE AS is_final"),
-        ):
-            runner.table(Step(f"clusters/online/{name}", f"SELECT *{extra} FROM {CATALOG}.{like} LIMIT 0"))
-
-    def take(self, source: object, *, is_last: bool) -> None:
-        runner, progress = self._runner, self._state.progress
-        if self._options.follow:
-            runner.inputs.clear()  # A feed has no end of pieces, and their files are gone.
+    send_events(state, send)
+    for piece in pieces_of_stdin(options) if options.feed is None else options.feed:
+        runner.inputs.clear()  # A feed has no end of pieces, and their files are gone.
         # Once a feed has shown that it can be read, a few bad lines that come alone must not end it.
-        is_proven = self._options.follow and self._accepted
-        ais = read_ais(runner, source, replace(self._options, max_rejects=1) if is_proven else self._options)
-        progress.ids_are_mmsi = ais.ids_are_mmsi
-        runner.table(
-            "clusters/online/arrived",
-            is_feed=self._options.follow,
-            newest_s=progress.newest_s,
-            lateness_s=duration_s(self._options.lateness),
-        )
-        unread = Step("clusters/online/unread", "SELECT * FROM raw_rejects")
-        runner.append(unread, "unread") if self._pieces else runner.table(unread)
-        self._on_input = [] if self._options.follow else list(ais.summary)
-        self._pieces += 1
-        accepted, oldest_s, newest_s = runner.row(
-            "clusters/online/arrived_totals", newest_s=progress.newest_s
-        )
-        self._accepted += accepted
-        self._late += runner.append(spherical("clusters/online/late"), "late")
-        if accepted:
-            self.places += advance(runner, self._options, self._state, (oldest_s, newest_s), is_last=is_last)
-        elif is_last:
-            self.flush()
-
-    def flush(self) -> None:
-        """Search the steps that are not final yet, with no new rows."""
-        if (newest_s := self._state.progress.newest_s) is not None:
-            self._runner.table(Step("clusters/online/arrived", "SELECT * FROM arrived LIMIT 0"))
-            self.places += advance(
-                self._runner, self._options, self._state, (newest_s, newest_s), is_last=True
-            )
-
-    def sentences(self) -> list[str]:
-        sentences = [*self._on_input, f"Accepted {counted(self._accepted, 'position')}."]
-        if self._options.follow and (unread := self._runner.count("unread")):
-            sentences.append(f"Could not read {counted(unread, 'row')}; they are in rejects.")
-        if self._late:
-            sentences.append(
-                f"{counted(self._late, 'position')} came more than {self._options.lateness} behind the "
-                "newest and went to rejects. Send rows in time order, or start a state with a longer "
-                "--lateness."
-            )
-        if (step := self._state.progress.settled_step) is not None:
-            (time,) = self._runner.row(
-                spherical("clusters/online/settled_time"), settled_s=step * self._options.step_s
-            )
-            minutes = delay_s(self._options) / 60
-            sentences.append(
-                f"Steps up to {time} UTC are final: those over {minutes:g} min behind the newest."
-            )
-        return sentences
+        reading = replace(options, max_rejects=1) if intake.n_accepted else options
+        ais = read_ais(runner, piece, reading, is_fragment=True)
+        pipeline.take(*intake.take(ais), is_last=False)
+        state.commit()
+        send_events(state, send)
+    pipeline.take(state.no_rows("pending"), state["details"], is_last=True)
+    state.commit()
+    send_events(state, send)
+    intake.refuse_if_mostly_late()

@@ -1,117 +1,141 @@
-"""Takes in one piece of input: its steps are one more shard for the tracker, and the state moves on."""
+"""Searches the new ticks as one more shard for the tracker, and notes how the state changes."""
 
-from dataclasses import replace
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import pyarrow
 
+from maritime_sql.analyses.clusters.config import GroupConfig
 from maritime_sql.analyses.clusters.measures import measure_groups
-from maritime_sql.analyses.clusters.online.aligning import align_unsettled, delay_s
 from maritime_sql.analyses.clusters.online.events import (
-    Fact,
-    Key,
+    Identity,
+    MeasuredGroup,
+    as_first_qualified,
     events_of,
-    key_of,
-    qualifying,
-    queue_events,
 )
-from maritime_sql.analyses.clusters.online.state import CATALOG, State, adding, replacing
-from maritime_sql.analyses.clusters.search import Search, thresholds_of
+from maritime_sql.analyses.clusters.online.outbox import queue_events
+from maritime_sql.analyses.clusters.online.state import State
+from maritime_sql.analyses.clusters.search import Search
 from maritime_sql.analyses.clusters.tracker.groups import SCHEMA
 from maritime_sql.engine.runner import Runner
-from maritime_sql.options.clusters import ClustersOptions
-from maritime_sql.tracks.close_pairs import place_ships
+from maritime_sql.engine.tables import Table
+from maritime_sql.tracks.close_pairs import with_extent
 
 
-def advance(
-    runner: Runner, options: ClustersOptions, state: State, times_s: tuple[int, int], *, is_last: bool
-) -> int:
-    """Take in `arrived`, whose accepted rows span `times_s`, and return the number of places searched.
+class Period(NamedTuple):
+    """The ticks after `earlier_tick`, up to `final_tick`, become final. Later ones may still change."""
 
-    If `is_last`, the steps that are not final are searched too, and their groups left in `unsettled`.
-    """
-    progress, overlap = state.progress, thresholds_of(options).min_steps
-    progress.newest_s = times_s[1] if progress.newest_s is None else max(times_s[1], progress.newest_s)
-    settled = (progress.newest_s - delay_s(options) - 1) // options.step_s
-    earlier = progress.settled_step
-    if earlier is None:
-        earlier = min(settled, times_s[0] // options.step_s - 1)
-    elif settled == earlier and not is_last and not options.aligned:
-        state.commit(
-            adding("waiting", "(SELECT * EXCLUDE (is_late, clock_s) FROM arrived WHERE NOT is_late)")
-        )
-        return 0
-    progress.settled_step = settled
-    steps = {"first_step": earlier - overlap, "settled_step": earlier}
+    earlier_tick: int
+    final_tick: int
 
-    runner.table("clusters/online/raw_ships", **steps)
-    runner.table("clusters/online/raw_positions", is_aligned=options.aligned)
-    changes = align_unsettled(runner, options, progress, earlier * options.step_s, settled * options.step_s)
-    place_ships(runner)
-    runner.table("clusters/online/new_places", "placed", **steps)
-    ids = [None, *(vessel_id for (vessel_id,) in runner.rows("clusters/online/vessel_ids"))]
 
-    def keys(groups: pyarrow.Table) -> list[Key]:
-        return [key_of(group, ids) for group in groups.select(SCHEMA.names).to_pylist()]
+class OpenGroups(NamedTuple):
+    groups: Table
+    """The groups that may still change, with the columns of the state's table `ended`."""
+    n_slow: int
 
-    was_live = runner.arrow("clusters/online/live", **steps)
-    announced = dict(zip(keys(was_live), was_live["is_announced"].to_pylist(), strict=True))
-    search = Search(runner, options, was_live.select(SCHEMA.names).cast(SCHEMA))
-    ended, live = search.ended_in(earlier - overlap, settled), search.live()
-    unsettled = live[:0]
-    if is_last:
-        unsettled = search.ended_in(settled - overlap, max(settled, search.extent.last_step))
-        unsettled = pyarrow.concat_tables([unsettled, search.live()])
-    live_keys, parts = keys(live), [ended, unsettled]
-    if options.follow:
-        for groups, known in ((pyarrow.concat_tables([ended, live]), announced), (unsettled, set(live_keys))):
-            parts.append(qualifying(groups, [key not in known for key in keys(groups)], overlap))
-    ranges = list(pairwise(accumulate(map(len, parts), initial=0)))
 
-    runner.view("clusters/online/history", **steps)
-    measure_groups(runner, replace(options, min_speed=0), pyarrow.concat_tables(parts), "candidates", settled)
-    for name, (first_no, stop_no) in zip(("newly_ended", "unsettled"), ranges, strict=False):
-        runner.view(
-            "clusters/online/fast_enough",
-            name,
-            first_no=first_no,
-            stop_no=stop_no,
-            min_speed_kn=options.min_speed,
-        )
+def search_increment(
+    runner: Runner,
+    state: State,
+    ticks: Table,
+    vessels: Table,
+    period: Period,
+    config: GroupConfig,
+    *,
+    is_last: bool,
+    makes_events: bool,
+) -> OpenGroups:
+    """The ticks that are not final are searched only for the last piece of a run."""
+    overlap, (earlier_tick, final_tick) = config.thresholds.min_ticks, period
+    bounds = {
+        **period._asdict(),
+        "first_tick": earlier_tick - overlap,
+        "next_first_tick": final_tick - overlap,
+    }
+    stored = {"stored_points": state["points"], "stored_live": state["live"]}
 
-    spoken_of = {key for key, is_announced in announced.items() if is_announced}
-    if options.follow:
-        facts = [Fact(*row) for row in runner.rows("clusters/online/facts")]
-        final_ends, flushed_ends, final_starts, flushed_starts = (facts[first:stop] for first, stop in ranges)
-        final = events_of(final_starts, final_ends, spoken_of, options)
-        flushed = events_of(flushed_starts, flushed_ends, set(spoken_of), options)
-        changes += queue_events(runner, state, final, flushed)
-    _register_live(runner, live_keys, spoken_of)
-    runner.table("clusters/online/live_since")
-    runner.table(
-        "clusters/online/next_trail", next_first_step=settled - overlap, next_settled_step=settled, **steps
-    )
-    state.commit(
-        [
-            *changes,
-            *adding("ended", "newly_ended"),
-            *replacing("live", "next_live"),
-            f"DELETE FROM {CATALOG}.trail AS trail WHERE step < {settled - overlap} AND NOT EXISTS ("
-            "SELECT 1 FROM live_since WHERE vessel_id = trail.vessel_id AND start_step <= trail.step)",
-            *adding("trail", "next_trail"),
+    def joined(*outputs: str, **tables: Table) -> list[Table]:
+        return list(runner.run("clusters/online_search", *outputs, **tables, **stored, **bounds).values())
+
+    vessels, ticks, live_before = joined("vessels", "ticks", "live", new_ticks=ticks, new_vessels=vessels)
+    new_points = runner.output("tracks/proximity", "points", ticks=ticks)
+    history, searched = joined("history", "searched", vessels=vessels, new_points=new_points)
+    vessel_ids = dict(vessels.rows())
+
+    def identities(groups: pyarrow.Table) -> list[Identity]:
+        return [
+            (group["kind"], tuple(map(vessel_ids.__getitem__, group["members"])), group["start_tick"])
+            for group in groups.to_pylist()
         ]
+
+    was_live, placed = live_before.arrow(), with_extent(runner, searched)
+    was_announced = dict(zip(identities(was_live), was_live["is_announced"].to_pylist(), strict=True))
+    search = Search(runner, placed, config, was_live.select(SCHEMA.names).cast(SCHEMA))
+    ended, live = search.ended_in(earlier_tick - overlap, final_tick), search.live()
+    still_open = live[:0]
+    if is_last:
+        later = search.ended_in(final_tick - overlap, max(final_tick, placed.last_tick))
+        still_open = pyarrow.concat_tables([later, search.live()])
+
+    # All are measured at once: the ended groups, the open ones, and for events, each new one as it qualified.
+    live_identities, parts = identities(live), [ended, still_open]
+    if makes_events:
+        final = pyarrow.concat_tables([ended, live])
+        for groups, known in ((final, was_announced), (still_open, set(live_identities))):
+            parts.append(
+                as_first_qualified(groups, [each not in known for each in identities(groups)], overlap)
+            )
+    ranges = list(pairwise(accumulate(map(len, parts), initial=0)))
+    packed = _measured_and_packed(runner, pyarrow.concat_tables(parts), history, vessels, config)
+    fast_ended, fast_open = (_fast_enough(runner, packed, numbers, config) for numbers in ranges[:2])
+
+    announced = {identity for identity, is_announced in was_announced.items() if is_announced}
+    if makes_events:
+        rows = runner.output(
+            "clusters/online_groups", "for_events", packed=packed, step_s=config.step_s
+        ).rows()
+        final_ends, open_ends, final_starts, open_starts = (
+            [MeasuredGroup(*row) for row in rows[first:stop]] for first, stop in ranges
+        )
+        final_events = events_of(final_starts, final_ends, announced, config)
+        queue_events(
+            state, final_events, events_of(open_starts, open_ends, set(announced), config), final_tick
+        )
+
+    next_live = state.rows_for("live", [(*identity, identity in announced) for identity in live_identities])
+    needed, new_final_points = joined(
+        "needed_since", "points_to_store", vessels=vessels, new_points=new_points, next_live=next_live
     )
-    return search.extent.places
+    state.progress.slow_groups += len(ended) - fast_ended.count()
+    state.add("ended", fast_ended)
+    state.replace("live", next_live)
+    is_needed = f"SELECT 1 FROM {needed} WHERE vessel_id = points.vessel_id AND start_tick <= points.tick"
+    state.delete("points", f"tick < {final_tick - overlap} AND NOT EXISTS ({is_needed})", needed)
+    state.add("points", new_final_points)
+    return OpenGroups(fast_open, len(still_open) - fast_open.count())
 
 
-def _register_live(runner: Runner, keys: list[Key], spoken_of: set[Key]) -> None:
-    schema = pyarrow.schema(
-        {
-            "kind": pyarrow.string(),
-            "members": pyarrow.list_(pyarrow.string()),
-            "start_step": pyarrow.int64(),
-            "is_announced": pyarrow.bool_(),
-        }
+def _measured_and_packed(
+    runner: Runner, found: pyarrow.Table, points: Table, vessels: Table, config: GroupConfig
+) -> Table:
+    """Slow groups are kept here, since an event may have to say that one has lapsed."""
+    measures = measure_groups(runner, found, points, config._replace(min_speed_kn=0))
+    return runner.output(
+        "clusters/online_groups",
+        "packed",
+        measured=measures.measured,
+        measured_paths=measures.paths,
+        numbered_vessels=vessels,
     )
-    rows = [dict(zip(schema.names, (*key, key in spoken_of), strict=True)) for key in keys]
-    runner.register("next_live", pyarrow.Table.from_pylist(rows, schema))
+
+
+def _fast_enough(runner: Runner, packed: Table, numbers: tuple[int, int], config: GroupConfig) -> Table:
+    return runner.output(
+        "clusters/online_groups",
+        "fast_enough",
+        packed=packed,
+        first_no=numbers[0],
+        stop_no=numbers[1],
+        min_speed_kn=config.min_speed_kn,
+    )

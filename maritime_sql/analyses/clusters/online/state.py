@@ -1,81 +1,123 @@
-"""The state of an online run: a DuckDB file that changes in one transaction a run."""
+"""The state of an online run: a DuckDB file that changes in one transaction for each piece of input."""
 
 import json
-import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import duckdb
+import pyarrow
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step, literal
-from maritime_sql.errors import OptionError, StepError, StorageError
-from maritime_sql.options.base import flag_of
-from maritime_sql.options.clusters import ClustersOptions
-from maritime_sql.units import duration_s, length_m
+from maritime_sql.engine.steps import literal
+from maritime_sql.engine.tables import Table
+from maritime_sql.errors import StepError, StorageError, option_name
+from maritime_sql.results.attaching import DatabaseInUseError, attach
+from maritime_sql.results.files import written_whole
+from maritime_sql.results.locks import locked
 
-STATE_VERSION = 1
-CATALOG = "clusters_state"
+STATE_VERSION = 2
+_CATALOG = "clusters_state"
 
-_FIX = "epoch_s BIGINT, lon DOUBLE, lat DOUBLE"
-_GROUP = "kind VARCHAR, members VARCHAR[], start_step BIGINT"
+_GROUP = "kind VARCHAR, members VARCHAR[], start_tick BIGINT"
 _TABLES = {
     "about": "state_version INTEGER, settings VARCHAR, progress VARCHAR",
-    "waiting": f"vessel_id VARCHAR, {_FIX}, sog DOUBLE",
-    "tracks": f"shared_id VARCHAR, track_no INTEGER, vessel_id VARCHAR, {_FIX}, in_port BOOLEAN, "
-    "is_from_port BOOLEAN, start_s BIGINT, n_positions BIGINT",
+    # Accepted rows that have been neither cleaned nor searched.
+    "pending": "vessel_id VARCHAR, epoch_s BIGINT, lon DOUBLE, lat DOUBLE, sog DOUBLE",
+    "details": "vessel_id VARCHAR, name VARCHAR, imo VARCHAR, ship_type VARCHAR, station_type VARCHAR",
+    "leaders": "vessel_id VARCHAR, epoch_s BIGINT",
+    "seen": "minute BIGINT, row_hash UBIGINT",
     "trips": "vessel_id VARCHAR, start_s BIGINT, end_s BIGINT, class VARCHAR",
     "removed": "reason VARCHAR, vessel_id VARCHAR, ts TIMESTAMP, lon DOUBLE, lat DOUBLE",
-    "trail": "vessel_id VARCHAR, step BIGINT, x DOUBLE, y DOUBLE, z DOUBLE",
+    "points": "vessel_id VARCHAR, tick BIGINT, x DOUBLE, y DOUBLE, z DOUBLE",
     "live": f"{_GROUP}, is_announced BOOLEAN",
-    "ended": f"{_GROUP}, end_step BIGINT, distance_m DOUBLE, mean_speed_kn DOUBLE, lon DOUBLE, lat DOUBLE, "
-    "path STRUCT(step BIGINT, lon DOUBLE, lat DOUBLE)[], is_open BOOLEAN",
+    "ended": f"{_GROUP}, end_tick BIGINT, distance_m DOUBLE, mean_speed_kn DOUBLE, "
+    "path STRUCT(tick BIGINT, lon DOUBLE, lat DOUBLE)[]",
     "outbox": "event_no BIGINT, line VARCHAR",
-    "flushed": "fact VARCHAR, step BIGINT",
+    "flushed": "event VARCHAR, tick BIGINT",
 }
-
-_AS_GIVEN = ("kind", "min_size", "min_speed", "aligned", "clean", "max_speed", "paper", "bbox")
-_LENGTHS = ("distance", "port_radius")
-_DURATIONS = ("min_duration", "step", "max_gap", "trip_gap", "look_ahead", "lateness")
 
 
 @dataclass
 class Progress:
+    feed_time_s: int | None = None
+    """The latest time that two ships have reached."""
     newest_s: int | None = None
-    settled_step: int | None = None
-    """The last step that no accepted row can change."""
-    is_clock_proven: bool = False
+    """The latest time of any accepted row."""
+    first_hour_s: int | None = None
+    """The start of the first hour in which two ships reported."""
+    final_tick: int | None = None
+    """The last tick that no accepted row can change."""
+    interval_s: int | None = None
+    """The reporting interval, once enough data has shown it."""
+    is_interval_measured: bool = False
+    is_step_proven: bool = False
     ids_are_mmsi: bool = True
     events: int = 0
+    slow_groups: int = 0
+    carried: list[str] = field(default_factory=list)
+    """The further tables, in which cleaning and trips carry each track from run to run."""
 
 
 class State:
-    def __init__(self, runner: DuckRunner, path: Path, progress: Progress) -> None:
-        self._runner, self.path, self.progress = runner, path, progress
+    """Its tables, by name. Changes to them are collected, and take effect at `commit`."""
 
-    def commit(self, statements: Sequence[str]) -> None:
-        """Apply the statements and store `progress`, all or nothing."""
-        note = f"UPDATE {CATALOG}.about SET progress = {literal(json.dumps(asdict(self.progress)))}"
+    def __init__(self, runner: DuckRunner, path: Path, settings: dict[str, Any], progress: Progress) -> None:
+        self._runner, self.path, self.settings, self.progress = runner, path, settings, progress
+        self._statements: list[str] = []
+        self._sources: list[Table] = []
+
+    def __getitem__(self, name: str) -> Table:
+        return self._runner.existing(f"{_CATALOG}.{name}")
+
+    def rows_for(self, name: str, rows: Sequence[tuple[Any, ...]]) -> Table:
+        """Python's rows, with the columns of one of the tables."""
+        schema = self.no_rows(name).arrow().schema
+        records = [dict(zip(schema.names, row, strict=True)) for row in rows]
+        return self._runner.from_arrow(name, pyarrow.Table.from_pylist(records, schema))
+
+    def no_rows(self, name: str) -> Table:
+        return self._runner.query(name, "SELECT * FROM {rows} LIMIT 0", rows=self[name]).materialize()
+
+    def add(self, name: str, rows: Table) -> None:
+        self._change(f"INSERT INTO {self[name]} BY NAME SELECT * FROM {rows}", rows)
+
+    def replace(self, name: str, rows: Table) -> None:
+        rows = rows.materialize()  # A view may read a table that is replaced before it.
+        self._change(f"CREATE OR REPLACE TABLE {self[name]} AS SELECT * FROM {rows}", rows)
+
+    def delete(self, name: str, condition: str = "TRUE", *sources: Table) -> None:
+        self._change(f"DELETE FROM {self[name]} WHERE {condition}", *sources)
+
+    def commit(self) -> None:
+        """Store the changes, the settings and the progress: all of them, or none."""
+        about = STATE_VERSION, json.dumps(self.settings), json.dumps(asdict(self.progress))
+        self.delete("about")
+        self._change(f"INSERT INTO {self['about']} VALUES ({', '.join(map(literal, about))})")
         try:
-            for statement in ("BEGIN", *statements, note, "COMMIT"):
+            for statement in ("BEGIN", *self._statements, "COMMIT"):
                 self._runner.execute(statement)
         except BaseException as error:
             with suppress(duckdb.Error):
                 self._runner.connection.rollback()
             if isinstance(error, StepError):
-                raise StorageError(f"--state: cannot write to {self.path}: {error.cause}") from error
+                raise StorageError(f"Cannot write to the state {self.path}: {error.cause}") from error
             raise
+        self._statements, self._sources = [], []
 
+    def create_missing_tables(self) -> None:
+        for name, columns in _TABLES.items():
+            self._change(f"CREATE TABLE IF NOT EXISTS {self[name]} ({columns})")
 
-def replacing(table: str, rows: str) -> list[str]:
-    return [f"DELETE FROM {CATALOG}.{table}", *adding(table, rows)]
+    def drop(self, name: str) -> None:
+        self._change(f"DROP TABLE {self[name]}")
 
-
-def adding(table: str, rows: str) -> list[str]:
-    return [f"INSERT INTO {CATALOG}.{table} SELECT * FROM {rows}"]
+    def _change(self, statement: str, *sources: Table) -> None:
+        self._statements.append(statement)
+        self._sources += sources
 
 
 def sent_marker(path: Path) -> Path:
@@ -83,92 +125,85 @@ def sent_marker(path: Path) -> Path:
 
 
 @contextmanager
-def opened_state(runner: DuckRunner, options: ClustersOptions) -> Iterator[State]:
-    """Attach the state, which is made if there is none. Without `--state` it lasts as long as the run."""
-    settings = _settings(runner, options)
+def opened_state(runner: DuckRunner, path: Path | None, settings: Mapping[str, Any]) -> Iterator[State]:
+    """Attach the state. If there is none, make one with these settings: without a path, for this run only."""
     with ExitStack() as stack:
-        if options.state:
-            path = Path(options.state)
-        else:
-            folder = tempfile.TemporaryDirectory(prefix="maritime-sql-state-", dir=options.temp_dir)
+        if path is None:
+            folder = tempfile.TemporaryDirectory(prefix="maritime-sql-state-", dir=runner.options.temp_dir)
             path = Path(stack.enter_context(folder)) / "state.duckdb"
-        if not path.exists() or (path.is_file() and not path.stat().st_size):
-            _create(runner, path, settings)
-        with _attached(runner, path):
-            yield State(runner, path, _checked_progress(runner, path, settings))
+        if not path.parent.is_dir():
+            raise StorageError(f"{option_name('state')}: there is no folder {path.parent}.")
+        with locked(path):
+            if not path.exists() or (path.is_file() and not path.stat().st_size):
+                _create(runner, path, dict(settings))
+            stack.enter_context(_attached(runner, path))
+        yield _read(runner, path)
 
 
-def _settings(runner: DuckRunner, options: ClustersOptions) -> dict[str, object]:
-    """Everything that shapes the groups, in units, so that 1h and 60min are the same."""
-    return {
-        **{name: getattr(options, name) for name in _AS_GIVEN},
-        **{name: f"{length_m(getattr(options, name)):.10g}m" for name in _LENGTHS},
-        **{name: f"{duration_s(getattr(options, name))}s" for name in _DURATIONS},
-        "ports": runner.row("clusters/online/ports_digest")[0],
-    }
-
-
-def _create(runner: DuckRunner, path: Path, settings: Mapping[str, object]) -> None:
-    """The file appears under its name only once it is whole."""
-    if not path.parent.is_dir():
-        raise StorageError(f"--state: there is no folder {path.parent}.")
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
-    try:
-        with _attached(runner, draft):
-            State(runner, path, Progress()).commit(
-                [
-                    *(f"CREATE TABLE {CATALOG}.{table} ({columns})" for table, columns in _TABLES.items()),
-                    *adding("about", f"(VALUES ({STATE_VERSION}, {literal(json.dumps(settings))}, ''))"),
-                ]
-            )
-        # What a killed run left beside a state that has since been deleted is not this state's.
-        for leftover in (sent_marker(path), path.with_name(f"{path.name}.wal")):
-            leftover.unlink(missing_ok=True)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _create(runner: DuckRunner, path: Path, settings: dict[str, Any]) -> None:
+    # What a killed run left beside a state that has since been deleted does not belong to this state.
+    for leftover in (sent_marker(path), path.with_name(f"{path.name}.wal")):
+        leftover.unlink(missing_ok=True)
+    with written_whole(path) as draft, _attached(runner, draft):
+        state = State(runner, path, settings, Progress())
+        state.create_missing_tables()
+        state.commit()
 
 
 @contextmanager
 def _attached(runner: DuckRunner, path: Path) -> Iterator[None]:
     try:
-        runner.execute(f"ATTACH {literal(path.absolute())} AS {CATALOG} (TYPE duckdb)")
-    except StepError as error:
-        if "lock" in error.cause.lower() or isinstance(error.__cause__, duckdb.ResourceInUseException):
-            raise StorageError(
-                f"--state: {path} is in use. Wait for the other run, or name another file."
-            ) from error
+        attach(runner, path, catalog=_CATALOG)
+    except DatabaseInUseError as error:
         raise StorageError(
-            f"--state: cannot open {path} as a state of `clusters` ({error.cause}). Name another file."
+            f"The state {path} is in use. Wait for the other run, or name another file."
         ) from error
+    except StorageError as error:
+        raise StorageError(f"{error} Name another file as {option_name('state')}.") from error
     try:
         yield
     finally:
-        runner.execute(f"DETACH {CATALOG}")
+        runner.execute(f"DETACH {_CATALOG}")
 
 
-def _checked_progress(runner: DuckRunner, path: Path, settings: Mapping[str, object]) -> Progress:
-    def about(columns: str) -> tuple[str, ...]:
-        return runner.row(Step("clusters/online/about", f"SELECT {columns} FROM {CATALOG}.about"))
-
+def _read(runner: DuckRunner, path: Path) -> State:
     try:
-        version = int(about("state_version")[0])
-    except StepError as error:
-        raise StorageError(f"--state: {path} is not a state of `clusters`. Name another file.") from error
-    if version != STATE_VERSION:
+        about = runner.existing(f"{_CATALOG}.about").record()
+        version = about["state_version"]
+    except (StepError, LookupError) as error:
         raise StorageError(
-            f"--state: {path} has version {version}, and this maritime-sql reads version {STATE_VERSION}. "
-            "Use the maritime-sql that made it, or start a new state."
+            f"{path} is not a state of `clusters`. Name another file as {option_name('state')}."
+        ) from error
+    if version > STATE_VERSION:
+        raise StorageError(
+            f"The state {path} has version {version}, and this maritime-sql reads versions up to "
+            f"{STATE_VERSION}. Use the maritime-sql that made it, or start a new state."
         )
-    made_with, progress = map(json.loads, about("settings, progress"))
-    differences = [
-        "other ports" if name == "ports" else f"{flag_of(name)} {made_with[name]} (now {value})"
-        for name, value in settings.items()
-        if made_with[name] != value
-    ]
-    if differences:
-        raise OptionError(
-            f"--state: {path} was made with {', '.join(differences)}. "
-            "Give the same options, or start a new state."
-        )
-    return Progress(**progress)
+    settings, progress = json.loads(about["settings"]), json.loads(about["progress"])
+    if version == STATE_VERSION:
+        return State(runner, path, settings, Progress(**progress))
+    return _upgraded(runner, path, settings, progress)
+
+
+def _upgraded(runner: DuckRunner, path: Path, settings: dict[str, Any], progress: dict[str, Any]) -> State:
+    """A state of version 1, as one of this version. Nothing is stored until the caller commits."""
+    renamed = {"settled_step": "final_tick", "is_clock_proven": "is_step_proven"}
+    state = State(
+        runner,
+        path,
+        # Then, any entry into a port's circle was a call, any link counted, and so did gear.
+        settings
+        | {"min_stop": "0s", "min_link": "0s", "gear": True, "max_steady_speed": settings["max_speed"]},
+        Progress(**{renamed.get(name, name): value for name, value in progress.items()}),
+    )
+    state.progress.feed_time_s = progress["newest_s"]
+    state.progress.interval_s = 60  # Its settings hold everything that would follow from the interval.
+    state.progress.carried = ["waiting"] if settings["aligned"] else ["waiting", "tracks"]
+    old = {f"old_{name}": state[name] for name in ("live", "ended", "flushed")}
+    for name, rows in runner.run(
+        "clusters/upgrade_state", waiting=state["waiting"], trail=state["trail"], **old
+    ).items():
+        state.replace(name, rows)
+    state.drop("trail")
+    state.create_missing_tables()
+    return state

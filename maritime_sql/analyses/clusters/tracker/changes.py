@@ -1,4 +1,4 @@
-"""From links at every step to the few moments at which they change."""
+"""From links at every tick to the few moments at which they change."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from maritime_sql.analyses.clusters.tracker.arrays import Integers
-from maritime_sql.analyses.clusters.tracker.terms import BLOCK_STEPS, Change, Star
+from maritime_sql.analyses.clusters.tracker.common import BLOCK_TICKS, Change, Star
 
-_SHIPS_AT_ONCE = 256
+_BATCH_SHIPS = 256
 
 
-class Runs(NamedTuple):
+class Spans(NamedTuple):
     """Ships a and b are linked from `start` up to, but not at, `stop`."""
 
     a: Integers
@@ -21,84 +21,87 @@ class Runs(NamedTuple):
     start: Integers
     stop: Integers
 
-    def where(self, rows: NDArray[np.bool_] | Integers) -> "Runs":
-        return Runs(*(column[rows] for column in self))
+    def where(self, rows: NDArray[np.bool_] | Integers) -> "Spans":
+        return Spans(*(column[rows] for column in self))
 
 
-def runs_of(a: Integers, b: Integers, block_start: Integers, bits: Integers) -> Runs:
-    """Join the set bits of each pair's blocks into runs of steps."""
+def spans_of(a: Integers, b: Integers, block_start: Integers, bits: Integers) -> Spans:
+    """Join the set bits of each pair's blocks into spans of ticks."""
     pairs = a << 32 | b
     edges = bits.view(np.uint64)
     edges = edges ^ (edges << np.uint64(1))
-    found_pairs, found_steps = [pairs[:0]], [block_start[:0]]
-    for _ in range(BLOCK_STEPS + 1):
+    found_pairs, found_ticks = [pairs[:0]], [block_start[:0]]
+    for _ in range(BLOCK_TICKS + 1):
         if not len(edges):
             break
         rest = edges & (edges - np.uint64(1))
         found_pairs.append(pairs)
-        found_steps.append(block_start + np.bitwise_count((edges ^ rest) - np.uint64(1)))
+        found_ticks.append(block_start + np.bitwise_count((edges ^ rest) - np.uint64(1)))
         more = np.flatnonzero(rest)
         edges, pairs, block_start = rest[more], pairs[more], block_start[more]
-    pairs, steps = np.concatenate(found_pairs), np.concatenate(found_steps)
-    order = _order_by(pairs, steps)
-    pairs, steps = pairs[order], steps[order]
-    # A run that stops where the next one starts goes on.
-    seams = np.flatnonzero((pairs[1:] == pairs[:-1]) & (steps[1:] == steps[:-1]))
+    pairs, ticks = np.concatenate(found_pairs), np.concatenate(found_ticks)
+    order = _order_by(pairs, ticks)
+    pairs, ticks = pairs[order], ticks[order]
+    # A span that stops where the next one starts goes on.
+    seams = np.flatnonzero((pairs[1:] == pairs[:-1]) & (ticks[1:] == ticks[:-1]))
     kept = np.ones(len(pairs), np.bool_)
     kept[seams] = kept[seams + 1] = False
-    pairs, steps = pairs[kept][::2], steps[kept]
-    return Runs(pairs >> 32, pairs & 0xFFFFFFFF, steps[::2], steps[1::2])
+    pairs, ticks = pairs[kept][::2], ticks[kept]
+    return Spans(pairs >> 32, pairs & 0xFFFFFFFF, ticks[::2], ticks[1::2])
 
 
-def separate_fleets(runs: Runs, min_size: int) -> Iterator[tuple[Integers, Runs]]:
-    """Split the runs among fleets that never meet, so that sets of ships stay short integers.
+def independent_batches(spans: Spans, min_size: int) -> Iterator[tuple[Integers, Spans]]:
+    """Split the spans among batches of ships that never meet, so that each set of ships is a short integer.
 
-    Yields a fleet's ships, ascending, and its runs with each ship replaced by its place in that list.
+    Yields each batch's ships, ascending, and its spans with each ship replaced by its place in that list.
     """
-    ships, ends = np.unique(np.concatenate([runs.a, runs.b]), return_inverse=True)
+    ships, ends = np.unique(np.concatenate([spans.a, spans.b]), return_inverse=True)
     a, b = np.split(ends, 2)
     component = _components(len(ships), a, b)
     sizes = np.bincount(component)
     sizes[sizes < min_size] = 0
-    fleet = np.where(sizes, (np.cumsum(sizes) - sizes) // _SHIPS_AT_ONCE, -1)[component]
-    fleet_of_run, place = fleet[a], np.zeros(len(ships), np.int64)
-    by_fleet = np.argsort(fleet_of_run)
-    for first, stop in pairwise(_borders(fleet_of_run[by_fleet])):
-        rows = by_fleet[first:stop]
-        if (number := fleet_of_run[rows[0]]) >= 0:
-            own = np.flatnonzero(fleet == number)
+    batch = np.where(sizes, (np.cumsum(sizes) - sizes) // _BATCH_SHIPS, -1)[component]
+    batch_of_span, place = batch[a], np.zeros(len(ships), np.int64)
+    by_batch = np.argsort(batch_of_span)
+    for first, stop in pairwise(_borders(batch_of_span[by_batch])):
+        rows = by_batch[first:stop]
+        if (number := batch_of_span[rows[0]]) >= 0:
+            own = np.flatnonzero(batch == number)
             place[own] = np.arange(len(own))
-            yield ships[own], Runs(place[a[rows]], place[b[rows]], runs.start[rows], runs.stop[rows])
+            yield ships[own], Spans(place[a[rows]], place[b[rows]], spans.start[rows], spans.stop[rows])
 
 
-def changes_of(runs: Runs) -> list[Change]:
-    """The steps at which links come or go, in order."""
-    lost, gained = _stars(runs, runs.stop), _stars(runs, runs.start)
-    return [(step, lost.get(step, []), gained.get(step, [])) for step in sorted(lost.keys() | gained.keys())]
+def changes_of(spans: Spans) -> list[Change]:
+    """The ticks at which links come or go, in order."""
+    lost, gained = _stars(spans, spans.stop), _stars(spans, spans.start)
+    return [(tick, lost.get(tick, []), gained.get(tick, [])) for tick in sorted(lost.keys() | gained.keys())]
 
 
-def _stars(runs: Runs, steps: Integers) -> dict[int, list[Star]]:
-    """Give each link to whichever of its ships has more changes at that step: mostly, one comes or goes."""
-    ship_count = int(runs.b.max()) + 1
-    keys = np.concatenate([steps * ship_count + runs.a, steps * ship_count + runs.b])
+def _stars(spans: Spans, ticks: Integers) -> dict[int, list[Star]]:
+    """The links that change at each tick, as stars.
+
+    Usually one ship arrives or leaves, so a link belongs to whichever of its ships has more changes then.
+    """
+    ship_count = int(spans.b.max()) + 1
+    keys = np.concatenate([ticks * ship_count + spans.a, ticks * ship_count + spans.b])
     _, key_no, changes = np.unique(keys, return_inverse=True, return_counts=True)
     changes_a, changes_b = np.split(changes[key_no], 2)
     to_a = changes_a >= changes_b
-    keys = steps * ship_count + np.where(to_a, runs.a, runs.b)
+    keys = ticks * ship_count + np.where(to_a, spans.a, spans.b)
     order = np.argsort(keys)
-    keys, others = keys[order], np.where(to_a, runs.b, runs.a)[order].tolist()
+    keys, others = keys[order], np.where(to_a, spans.b, spans.a)[order].tolist()
     borders = _borders(keys)
-    star_steps, centres = np.divmod(keys[borders[:-1]], ship_count)
+    star_ticks, centres = np.divmod(keys[borders[:-1]], ship_count)
     stars: dict[int, list[Star]] = {}
-    for step, centre, (first, stop) in zip(
-        star_steps.tolist(), centres.tolist(), pairwise(borders), strict=True
+    for tick, centre, (first, stop) in zip(
+        star_ticks.tolist(), centres.tolist(), pairwise(borders), strict=True
     ):
-        stars.setdefault(step, []).append((centre, others[first:stop]))
+        stars.setdefault(tick, []).append((centre, others[first:stop]))
     return stars
 
 
 def _components(count: int, a: Integers, b: Integers) -> Integers:
-    """The lowest node of each node's component."""
+    """The lowest node of each node's connected component, by hooking and pointer jumping."""
     lowest = np.arange(count)
     while len(a):
         np.minimum.at(lowest, np.maximum(a, b), np.minimum(a, b))
@@ -109,13 +112,13 @@ def _components(count: int, a: Integers, b: Integers) -> Integers:
     return lowest
 
 
-def _order_by(pairs: Integers, steps: Integers) -> Integers:
-    """Sorting one combined key is several times as fast as `lexsort`."""
+def _order_by(pairs: Integers, ticks: Integers) -> Integers:
+    """The order by pair and tick. Sorting one combined key is several times as fast as `lexsort`."""
     if not len(pairs):
         return pairs
     _, pair_no = np.unique(pairs, return_inverse=True)
-    steps = steps - steps.min()
-    return np.argsort(pair_no * (steps.max() + 1) + steps)
+    ticks = ticks - ticks.min()
+    return np.argsort(pair_no * (ticks.max() + 1) + ticks)
 
 
 def _borders(ordered: Integers) -> list[int]:

@@ -1,13 +1,13 @@
 """Flocks: sets of ships in which every two stay linked.
 
-A group starts at the step of its newest link, so cliques are sought only around new links. Those that start
+A group starts at the tick of its newest link, so cliques are sought only around new links. Those that start
 together form a family, which is then only ever cut down as links are lost. A clique that still holds one of
 its family's new links can be covered by no clique outside the family, so families never need comparing.
 """
 
 from collections.abc import Iterable, Iterator
 
-from maritime_sql.analyses.clusters.tracker.terms import (
+from maritime_sql.analyses.clusters.tracker.common import (
     Change,
     Group,
     Star,
@@ -18,7 +18,8 @@ from maritime_sql.analyses.clusters.tracker.terms import (
 )
 
 LARGE_FAMILY = 150
-"""Past this many cliques, seeking a ship that could join a part beats seeking a clique that covers it."""
+"""With more cliques than this, a part is tested by looking for a ship that could join it, which is
+faster than looking for a clique that covers it."""
 
 
 class _Family:
@@ -83,7 +84,7 @@ def clique_groups(ship_count: int, changes: Iterable[Change], thresholds: Thresh
     bit = [1 << ship for ship in range(ship_count)]
     linked = [0] * ship_count
     families_of: list[list[_Family]] = [[] for _ in bit]
-    for step, lost, gained in changes:
+    for tick, lost, gained in changes:
         before: dict[_Family, list[int]] = {}
         for ship, others in lost:
             own, others_bits = bit[ship], toggle_links(linked, bit, ship, others)
@@ -95,28 +96,28 @@ def clique_groups(ship_count: int, changes: Iterable[Change], thresholds: Thresh
                         before.setdefault(family, family.cliques)
                         family.cut(own, others_bits, broken, thresholds.min_size)
                         if len(family.cliques) > len(broken) and len(holding) > thresholds.max_crowd:
-                            raise TooManyError("max_crowd", ship, step - 1)
+                            raise TooManyError("max_crowd", ship, tick - 1)
             families_of[ship] = staying
         for family, cliques in before.items():
             for clique in set(cliques).difference(family.cliques):
-                yield clique, family.start, step - 1
+                yield clique, family.start, tick - 1
         if gained:
-            for ships, family in _new_families(step, gained, linked, bit, thresholds):
+            for ships, family in _new_families(tick, gained, linked, bit, thresholds):
                 for ship in ships_in(ships):
                     families_of[ship].append(family)
             for ship, _ in gained:
-                _check_crowd(families_of[ship], ship, step, thresholds.max_crowd)
+                _check_crowd(families_of[ship], ship, tick, thresholds.max_crowd)
 
 
-def _check_crowd(families: list[_Family], ship: int, step: int, max_crowd: int) -> None:
+def _check_crowd(families: list[_Family], ship: int, tick: int, max_crowd: int) -> None:
     if sum([len(family.cliques) for family in families]) > max_crowd:
         holding = sum(clique >> ship & 1 for family in families for clique in family.cliques)
         if holding > max_crowd:
-            raise TooManyError("max_crowd", ship, step)
+            raise TooManyError("max_crowd", ship, tick)
 
 
 def _new_families(
-    step: int, gained: list[Star], linked: list[int], bit: list[int], thresholds: Thresholds
+    tick: int, gained: list[Star], linked: list[int], bit: list[int], thresholds: Thresholds
 ) -> list[tuple[int, _Family]]:
     """The cliques that hold a new link, in families that share no ship, each with all its ships."""
     new_links = {ship: toggle_links(linked, bit, ship, others) for ship, others in gained}
@@ -131,7 +132,7 @@ def _new_families(
                 cliques.append(clique)
                 ships |= clique
                 if len(cliques) > thresholds.max_crowd:
-                    raise TooManyError("max_crowd", ship, step)
+                    raise TooManyError("max_crowd", ship, tick)
         if len(gained) > 1:
             for other in others:
                 if other in new_links:
@@ -144,8 +145,8 @@ def _new_families(
                     cliques += family.cliques
                 else:
                     apart.append((their_ships, family))
-            families = [*apart, (ships, _Family(step, cliques, 0, new_links))]
-            _check_crowd([families[-1][1]], ship, step, thresholds.max_crowd)
+            families = [*apart, (ships, _Family(tick, cliques, 0, new_links))]
+            _check_crowd([families[-1][1]], ship, tick, thresholds.max_crowd)
     centres = sum(bit[ship] for ship in new_links)
     for _, family in families:
         family.centres = centres

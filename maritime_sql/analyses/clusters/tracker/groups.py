@@ -6,14 +6,14 @@ import numpy as np
 import pyarrow
 
 from maritime_sql.analyses.clusters.tracker.arrays import Integers, repeated, to_arrow
-from maritime_sql.analyses.clusters.tracker.terms import Group
+from maritime_sql.analyses.clusters.tracker.common import Group
 
 SCHEMA = pyarrow.schema(
     {
         "kind": pyarrow.string(),
         "members": pyarrow.list_(pyarrow.int32()),
-        "start_step": pyarrow.int64(),
-        "end_step": pyarrow.int64(),
+        "start_tick": pyarrow.int64(),
+        "end_tick": pyarrow.int64(),
     }
 )
 

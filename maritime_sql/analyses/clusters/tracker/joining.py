@@ -1,6 +1,6 @@
 """Joins the groups of consecutive shards exactly.
 
-Each shard starts `min_steps` before the last step of the one before. A group that crosses the border is then
+Each shard starts `min_ticks` before the last tick of the one before. A group that crosses the border is then
 long enough to be seen on both sides, within a group that reaches the end of the earlier shard and within one
 that begins with the later. It is what those two have in common.
 """
@@ -12,26 +12,26 @@ import pyarrow
 
 from maritime_sql.analyses.clusters.tracker.arrays import split_rows, to_numpy
 from maritime_sql.analyses.clusters.tracker.groups import as_table, no_groups
-from maritime_sql.analyses.clusters.tracker.terms import Group, Thresholds, ships_in
+from maritime_sql.analyses.clusters.tracker.common import Group, Thresholds, ships_in
 
 
 class ShardJoiner:
     def __init__(self, thresholds: Thresholds, live: pyarrow.Table | None = None) -> None:
         self._thresholds = thresholds
         self.live = no_groups() if live is None else live
-        """The groups that reach the last step so far."""
+        """The groups that reach the last tick so far."""
 
-    def add(self, groups: pyarrow.Table, first_step: int, last_step: int) -> pyarrow.Table:
+    def add(self, groups: pyarrow.Table, first_tick: int, last_tick: int) -> pyarrow.Table:
         """Take the next shard's groups, and return those that are now known to be whole."""
         if len(self.live):
-            later, within = split_rows(groups, to_numpy(groups["start_step"]) == first_step)
+            later, within = split_rows(groups, to_numpy(groups["start_tick"]) == first_tick)
             crossing = (self._crossing(kind, later) for kind in self._thresholds.kinds)
             groups = pyarrow.concat_tables([within, *crossing])
-        self.live, whole = split_rows(groups, to_numpy(groups["end_step"]) == last_step)
+        self.live, whole = split_rows(groups, to_numpy(groups["end_tick"]) == last_tick)
         return whole
 
     def _crossing(self, kind: str, later_groups: pyarrow.Table) -> pyarrow.Table:
-        earlier, later = _listed(self.live, kind, "start_step"), _listed(later_groups, kind, "end_step")
+        earlier, later = _listed(self.live, kind, "start_tick"), _listed(later_groups, kind, "end_tick")
         ships = sorted({ship for members, _ in earlier + later for ship in members})
         bit = {ship: 1 << place for place, ship in enumerate(ships)}
         sides = _Side(earlier, bit, latest_first=False), _Side(later, bit, latest_first=True)
@@ -44,7 +44,7 @@ class _Side:
     def __init__(self, groups: list[tuple[list[int], int]], bit: dict[int, int], latest_first: bool) -> None:
         groups = sorted(groups, key=lambda group: group[1], reverse=latest_first)
         self.members = [members for members, _ in groups]
-        self.steps = [step for _, step in groups]
+        self.ticks = [tick for _, tick in groups]
         self.sets = [sum(map(bit.__getitem__, members)) for members in self.members]
         self.holding = dict.fromkeys(bit, 0)
         """For each ship, one bit for each group that holds it."""
@@ -61,17 +61,17 @@ def _common(earlier: _Side, later: _Side, min_size: int) -> Iterator[Group]:
         meeting = 0
         for ship in earlier.members[number]:
             meeting |= later.holding[ship]
-        start, shared_here = earlier.steps[number], {}
+        start, shared_here = earlier.ticks[number], {}
         for other in ships_in(meeting):  # Latest end last, so that it stands.
             shared_here[own & later.sets[other]] = other
         for shared, other in shared_here.items():
             if shared not in spans and shared.bit_count() >= min_size:
-                spans[shared] = start, later.steps[other]
+                spans[shared] = start, later.ticks[other]
     return _uncovered(spans)
 
 
 def _uncovered(spans: dict[int, tuple[int, int]]) -> Iterator[Group]:
-    """Each set with its span, less those that a larger set covers. Larger sets are settled first."""
+    """Each set with its span, less those that a larger set covers. Larger sets are taken first."""
     kept_with: dict[int, list[Group]] = {}
     for ships in sorted(spans, key=int.bit_count, reverse=True):
         start, end = spans[ships]
@@ -85,6 +85,6 @@ def _uncovered(spans: dict[int, tuple[int, int]]) -> Iterator[Group]:
             yield group
 
 
-def _listed(groups: pyarrow.Table, kind: str, step: str) -> list[tuple[list[int], int]]:
-    columns = (groups[name].to_pylist() for name in ("kind", "members", step))
+def _listed(groups: pyarrow.Table, kind: str, tick: str) -> list[tuple[list[int], int]]:
+    columns = (groups[name].to_pylist() for name in ("kind", "members", tick))
     return [(members, at) for own_kind, members, at in zip(*columns, strict=True) if own_kind == kind]

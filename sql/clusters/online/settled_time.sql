@@ -1,2 +1,0 @@
--- One row: the time of the last final step.
-SELECT utc_time($settled_s) AS ts
