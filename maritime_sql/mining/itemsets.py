@@ -55,7 +55,8 @@ def find_sets(
     min_count = config.min_count or least_count(support, denominator)
 
     tree = Tree(runner, config, transactions, min_count)
-    pairs = pair_bitmaps(runner, transactions, min_count, 1 if config.count_candidates else min_count)
+    needs_rare_pairs = config.count_candidates or not is_fixed
+    pairs = pair_bitmaps(runner, transactions, min_count, 1 if needs_rare_pairs else min_count)
     excluded = exclusive_pairs and runner.output(
         "mining/apriori",
         "excluded",

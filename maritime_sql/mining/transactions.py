@@ -77,14 +77,8 @@ def index_items(runner: Runner, labels: Table | None, **rows: Table) -> Outputs:
     )
 
 
-def count_rare_items(runner: Runner, transactions: Transactions, min_count: int) -> int:
-    return int(
-        runner.output("mining/apriori", "rare_items", items=transactions.items, min_count=min_count).row()[0]
-    )
-
-
 def pair_bitmaps(runner: Runner, transactions: Transactions, item_count: int, pair_count: int) -> Outputs:
-    """`pair_words` for the items that reach `item_count`, and `pair_counts` for the pairs that reach theirs.
+    """`pair_words` and `pair_counts` for the pairs that reach `pair_count`, of items that reach theirs.
 
     Both may hold more than that.
     """
@@ -92,15 +86,23 @@ def pair_bitmaps(runner: Runner, transactions: Transactions, item_count: int, pa
         item_count, pair_count = min(item_count, _KEPT_FROM_COUNT), min(pair_count, _KEPT_FROM_COUNT)
 
     def compute() -> Outputs:
-        return runner.run(
-            "mining/transactions",
-            "pair_words",
-            "pair_counts",
-            shared=transactions.shared,
-            bit_positions=transactions.bit_positions,
-            rare_items=count_rare_items(runner, transactions, item_count),
-            min_count=pair_count,
+        rare_items = runner.output(
+            "mining/apriori", "rare_items", items=transactions.items, min_count=item_count
         )
+        (n_rare,) = rare_items.row()
+        n_frequent = transactions.n_items - n_rare
+        inputs = {
+            "shared": transactions.shared,
+            "bit_positions": transactions.bit_positions,
+            "rare_items": n_rare,
+            "frequent_items": n_frequent,
+        }
+        sparsity = runner.output("mining/transactions", "sparsity", **inputs)
+        # Dense data shows without a scan, as a shared row is part of at least half a pair.
+        may_be_sparse = pair_count > 1 and n_frequent**2 > transactions.shared.count()
+        is_sparse = may_be_sparse and sparsity.row()[0]
+        wanted = ("pair_words", "pair_counts")
+        return runner.run("mining/transactions", *wanted, **inputs, is_sparse=is_sparse, min_count=pair_count)
 
     if not transactions.is_kept:
         return compute()

@@ -3,7 +3,7 @@
 -- A bitmap has one bit per transaction, 63 to a word. Each item numbers its own transactions, and the bitmap
 -- of a set uses the numbering of the set's rarest item, so bitmaps stay short on sparse and dense data alike.
 -- inputs: baskets(basket, item), labels(item, label)
--- outputs: sorted_rows, items, shared, bit_positions, totals, pair_words, pair_counts
+-- outputs: sorted_rows, items, shared, bit_positions, totals, sparsity, pair_words, pair_counts
 -- portable: yes
 
 -- step: sorted_rows. The input in order. One sort finds the repeats and the transactions of a single item, and
@@ -85,7 +85,17 @@ SELECT
     coalesce(max(count), 0) AS highest_count
 FROM {items};
 
--- step: pair_words. One row per word with a bit set in the bitmap of a pair: the self-join of level 2.
+-- step: sparsity (view). One row: whether the transactions hold fewer pairs than the items could form.
+WITH sizes AS (
+    SELECT count(*) AS n
+    FROM {shared}
+    WHERE code > $rare_items
+    GROUP BY basket
+)
+
+SELECT coalesce(sum(n * (n - 1)) < square(CAST($frequent_items AS BIGINT)), FALSE) AS is_sparse FROM sizes;
+
+-- step: pairs (view). One row per pair of frequent items in a transaction: the self-join of level 2.
 WITH firsts AS (
     SELECT
         basket,
@@ -100,11 +110,35 @@ SELECT
     a.code AS first_code,
     b.code,
     a.word,
-    bit_or(a.own_bit) AS bits
+    a.own_bit
 FROM firsts AS a
 INNER JOIN {shared} AS b ON a.basket = b.basket AND a.code < b.code
-WHERE b.code > $rare_items
-GROUP BY a.code, b.code, a.word;
+WHERE b.code > $rare_items;
+
+-- step: frequent_keys (when is_sparse). One row per pair that reaches the count. On sparse data nearly all
+-- pairs are rare, and it is cheaper to count them first than to give each a bitmap.
+SELECT
+    first_code,
+    code
+FROM {pairs}
+GROUP BY first_code, code
+HAVING count(*) >= $min_count;
+
+-- step: wanted_pairs (view, when is_sparse). The rows of those pairs. One key keeps this join the last.
+SELECT * FROM {pairs}
+WHERE first_code * 2147483648 + code IN (SELECT k.first_code * 2147483648 + k.code FROM {frequent_keys} AS k);
+
+-- step: wanted_pairs (view, unless is_sparse). The rows of every pair.
+SELECT * FROM {pairs};
+
+-- step: pair_words. One row per word with a bit set in the bitmap of a pair.
+SELECT
+    first_code,
+    code,
+    word,
+    bit_or(own_bit) AS bits
+FROM {wanted_pairs}
+GROUP BY first_code, code, word;
 
 -- step: pair_counts. One row per pair that reaches the count, with the length of its bitmap.
 SELECT

@@ -1,5 +1,6 @@
 import math
 import random
+from collections import Counter
 from fractions import Fraction
 
 import pyarrow
@@ -258,3 +259,11 @@ def test_candidates_below_the_thresholds_are_counted(denominator):
     ]
     pairs = query("SELECT confidence, rules FROM candidate_confidences WHERE size = 2")
     assert pairs == [(4 / 5, 1), (3 / 4, 2), (4 / 6, 1), (3 / 5, 1), (3 / 6, 1)]
+
+
+def test_sparse_baskets_of_many_items_equal_a_plain_count():
+    chance = random.Random(8)
+    items = [f"item {number}" for number in range(150)]
+    baskets = [frozenset(chance.sample(items, 3)) for _ in range(300)] + [frozenset(items[:4])] * 2
+    counts = Counter(items for basket in baskets for items in brute_force.subsets(basket, range(1, 5)))
+    assert sets_of(mined(baskets, min_count=2)) == {items: n for items, n in counts.items() if n >= 2}
