@@ -84,17 +84,10 @@ def find_sets(
 
 def list_sets(runner: Runner, found: FrequentSets, config: MiningConfig) -> tuple[Outputs, bool]:
     """The outputs of `sql/mining/itemsets.sql`, and whether `max_size` hid larger sets."""
-    closures, hid_larger_sets = None, found.has_larger_sets
-    if config.itemsets != "all":
-        closures = runner.output(
-            "mining/itemsets",
-            "closures",
-            eligible=found.eligible,
-            subsets=found.subsets,
-            only_maximal=config.itemsets == "maximal",
-        )
-        largest = runner.output("mining/itemsets", "largest_closure", closures=closures)
-        hid_larger_sets = bool(config.max_size) and largest.row()[0] > config.size_limit
+    closures, hid_larger_sets = _closures(runner, found, config), found.has_larger_sets
+    if closures and config.max_size:
+        (largest,) = runner.output("mining/itemsets", "largest_closure", closures=closures).row()
+        hid_larger_sets = largest > config.max_size
     histograms = found.tree.count_histograms
     listed = runner.run(
         "mining/itemsets",
@@ -112,6 +105,22 @@ def list_sets(runner: Runner, found: FrequentSets, config: MiningConfig) -> tupl
         denominators=found.denominators,
     )
     return listed, hid_larger_sets
+
+
+def count_sets(runner: Runner, found: FrequentSets, config: MiningConfig) -> int:
+    """How many sets `list_sets` would list."""
+    sizes = {"min_size": config.min_size, "max_size": config.size_limit}
+    closures = _closures(runner, found, config)
+    return runner.output(
+        "mining/itemsets", "numbered", eligible=found.eligible, closures=closures, **sizes
+    ).count()
+
+
+def _closures(runner: Runner, found: FrequentSets, config: MiningConfig) -> Table | None:
+    if config.itemsets == "all":
+        return None
+    inputs = {"eligible": found.eligible, "subsets": found.subsets}
+    return runner.output("mining/itemsets", "closures", **inputs, only_maximal=config.itemsets == "maximal")
 
 
 def _check_targets(runner: Runner, transactions: Transactions, config: MiningConfig) -> None:

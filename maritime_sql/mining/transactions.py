@@ -5,6 +5,7 @@ from typing import NamedTuple
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Outputs, Table
 
+INDEX_TABLES = ("items", "shared", "bit_positions", "totals")
 _KEPT_FROM_COUNT = 5
 """A store keeps the bitmaps of items and pairs that occur this often, which serve every higher threshold."""
 
@@ -30,7 +31,7 @@ class Transactions(NamedTuple):
 
     @staticmethod
     def of(baskets: Table, indexed: Outputs, total: int | None = None, *, is_kept: bool) -> "Transactions":
-        """`indexed` is what `index_items` made of `baskets`."""
+        """`indexed` has the `INDEX_TABLES` that `sql/mining/transactions.sql` made of `baskets`."""
         filled, items, entries, highest_count = indexed.totals.row()
         return Transactions(
             baskets=baskets,
@@ -62,19 +63,12 @@ def count_items(
     """
 
     def compute() -> Outputs:
-        return index_items(runner, labels, baskets=baskets.distribute())
+        return runner.run("mining/transactions", *INDEX_TABLES, baskets=baskets.distribute(), labels=labels)
 
     inputs = [baskets, labels] if labels else [baskets]
     is_kept = keep and runner.cache is not None and all(table.fingerprint for table in inputs)
     indexed = runner.reuse("transactions", inputs, None, compute) if is_kept else compute()
     return Transactions.of(baskets, indexed, total, is_kept=is_kept)
-
-
-def index_items(runner: Runner, labels: Table | None, **rows: Table) -> Outputs:
-    """The tables of `Transactions`, from `baskets`, or from `sorted_rows` that are stored in order already."""
-    return runner.run(
-        "mining/transactions", "items", "shared", "bit_positions", "totals", labels=labels, **rows
-    )
 
 
 def pair_bitmaps(runner: Runner, transactions: Transactions, item_count: int, pair_count: int) -> Outputs:

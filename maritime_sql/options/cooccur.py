@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from maritime_sql.errors import OptionError
+from maritime_sql.errors import OptionError, option_name
 from maritime_sql.options.base import inherited, option, positive, within
 from maritime_sql.options.cleaning import CleaningOptions
 from maritime_sql.options.engine import EngineOptions
@@ -39,6 +39,11 @@ def parse_divisions(text: str) -> tuple[int, int]:
     return int(parts[0]), int(parts[1])
 
 
+def parse_sailing_distance(text: str) -> None:
+    if not 1 <= length_m(text) <= 100_000:
+        raise ValueError("the distance must be from 1m to 100km")
+
+
 def parse_windows(text: str) -> dict[str, int]:
     """Seconds by ship type, in lower case."""
     windows_s = {}
@@ -52,28 +57,59 @@ def parse_windows(text: str) -> dict[str, int]:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class CooccurOptions(MiningOptions, CleaningOptions, EngineOptions):
-    """Find ships that keep appearing in one cell in one time slot, and rules among them."""
+    """Find sets of ships that keep appearing in one cell in one time slot, and rules among them.
+
+    The ships in one cell in one slot are an instance, which is the transaction that the options below count.
+    Sets are ranked by how long their ships really sailed together.
+    """
 
     EXAMPLE = "cooccur week.parquet --min-count 20 --out results"
 
     cell: str | None = option(
         None,
-        f"Degrees of longitude and latitude, or a length. By default {PAPER_CELL}, or 1nmi for sparse fixes.",
+        f"The size of a cell, as degrees of longitude and latitude or as a length. By default {PAPER_CELL}, or "
+        "1nmi if ships report too rarely for cells that small.",
         "LON,LAT|LENGTH",
         parse_cell,
     )
-    divisions: str | None = option(None, "Cut --bbox into this many cells instead.", "NX,NY", parse_divisions)
+    divisions: str | None = option(
+        None, "Cut --bbox into this many columns and rows, in place of --cell.", "NX,NY", parse_divisions
+    )
     slot: str = option("1h", "The length of a time slot.", "DURATION", positive(duration_s))
-    min_speed: float = option(0.5, "Leave out slower positions; 0 keeps all.", "KNOTS", within(0))
-    min_slots: int = option(3, "The least number of distinct slots in which a set met.", "N", within(1))
+    min_speed: float = option(
+        0.5,
+        "Ignore slower positions, so that moored ships are not reported. 0 keeps all.",
+        "KNOTS",
+        within(0),
+    )
+    min_slots: int = option(
+        3, "Keep only sets that met in at least this many different slots.", "N", within(1)
+    )
     window_by_type: str | None = option(
         None,
-        "Count a position in every slot that its type's window touches.",
+        "Count each position of a ship of this type for this long, and so in later slots too.",
         "TYPE=DURATION,...",
         parse_windows,
     )
-    details: bool = option(True, "Add each set's days, times, main place and together_share.")
-    paper: bool = option(False, "Use the paper's cell, thresholds and denominator.")
+    details: bool = option(
+        True, "Add when and where each set met, how long it sailed together, and the fleets."
+    )
+    sailing_distance: str = option(
+        "500m",
+        "Ships under way sail together when they are closer than this.",
+        "LENGTH",
+        parse_sailing_distance,
+    )
+    min_sailing: str = option(
+        "10min",
+        "Sailing together counts only if it lasts at least this long.",
+        "DURATION",
+        positive(duration_s),
+    )
+    count_candidates: bool = option(
+        False, "Also count the candidate sets and rules that miss the thresholds, to help in choosing those."
+    )
+    paper: bool = option(False, "Use the cell, thresholds and denominator of the co-occurrence paper.")
     min_count: int | None = inherited(MiningOptions, "min_count", 10)
     min_confidence: float | None = inherited(MiningOptions, "min_confidence", 0.1)
     itemsets: ItemsetKind = inherited(MiningOptions, "itemsets", "closed")
@@ -81,8 +117,8 @@ class CooccurOptions(MiningOptions, CleaningOptions, EngineOptions):
     @classmethod
     def implied(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         if not given.get("paper"):
-            return {}
-        return {
+            return super().implied(given)
+        return super().implied(given) | {
             "cell": None if given.get("divisions") else PAPER_CELL,
             "min_speed": 0,
             "min_slots": 1,
@@ -90,6 +126,7 @@ class CooccurOptions(MiningOptions, CleaningOptions, EngineOptions):
             "denominator": "touching",
             "max_consequent": 99,
             "keep_redundant": True,
+            "count_candidates": True,
             "min_count": None,
             "min_confidence": None,
         }
@@ -97,11 +134,11 @@ class CooccurOptions(MiningOptions, CleaningOptions, EngineOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.divisions and not self.bbox:
-            raise OptionError("--divisions needs --bbox, the area to cut.")
+            raise OptionError(f"{option_name('divisions')} needs {option_name('bbox')}, the area to cut.")
         if self.divisions and self.cell:
-            raise OptionError("Give --cell or --divisions, not both.")
+            raise OptionError(f"Give {option_name('cell')} or {option_name('divisions')}, not both.")
         windows_s = parse_windows(self.window_by_type).values() if self.window_by_type else ()
         if any(window_s > _LONGEST_WINDOW_SLOTS * duration_s(self.slot) for window_s in windows_s):
             raise OptionError(
-                f"--window-by-type: a window may be at most {_LONGEST_WINDOW_SLOTS} slots long."
+                f"{option_name('window_by_type')}: a window may be at most {_LONGEST_WINDOW_SLOTS} slots long."
             )

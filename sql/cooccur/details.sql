@@ -1,33 +1,164 @@
--- One row a set, with when and where it met.
-WITH described AS (
+-- When and where each set of ships met. The work is done on bitmaps, once per generator: every set occurs in
+-- the same instances as its generator. `sql/mining/tree.sql` explains these terms.
+-- inputs: words(node, first_code, word, bits), word_baskets(code, word, baskets), slot_bits(node, basket),
+--     bit_positions(basket, code, bit_no), sets(node, generator, codes), slot_totals(slot),
+--     numbered(itemset_id, generator, count, codes), spans(basket, code, from_s, to_s),
+--     cell_centres(cell, lon, lat), together(itemset_id, instances)
+-- outputs: word_slots, slot_words, slot_counts, recurring, passing, most_slots, details
+-- portable: yes
+
+-- step: word_slots. The lists of `word_baskets` with the slot in place of the instance. The slot is written as
+-- a word and a bit of a bitmap of slots, so that the many rows of the next step need no division.
+SELECT
+    code,
+    word,
+    list_transform(baskets, lambda basket: basket % $slots // 63 * 64 + basket % $slots % 63) AS baskets
+FROM {word_baskets};
+
+-- step: slot_words. One row per word of the bitmap of a generator's slots. `slot_bits` is decoded with those lists.
+SELECT
+    node,
+    basket >> 6 AS slot_word,
+    bit_or(CAST(1 AS BIGINT) << (basket & 63)) AS bits,
+    min(basket) AS first_bit,
+    max(basket) AS last_bit
+FROM {slot_bits}
+GROUP BY node, basket >> 6;
+
+-- step: slot_counts. One row per generator, with its number of slots, and its first and last.
+SELECT
+    node,
+    CAST(sum(bit_count(bits)) AS BIGINT) AS slots,
+    min(first_bit - slot_word) AS first_slot,
+    max(last_bit - slot_word) AS last_slot
+FROM {slot_words}
+GROUP BY node;
+
+-- step: recurring. One row per set whose ships met in enough distinct slots.
+SELECT * FROM {sets}
+WHERE generator IN (SELECT slot_counts.node FROM {slot_counts} WHERE slot_counts.slots >= $min_slots);
+
+-- step: passing (view). One row per set whose ships did not, as on one passage through many cells.
+SELECT * FROM {sets}
+WHERE generator IN (SELECT slot_counts.node FROM {slot_counts} WHERE slot_counts.slots < $min_slots);
+
+-- step: most_slots (view). One row: the most slots in which any set met.
+SELECT coalesce(max(slots), 0) AS slots FROM {slot_counts};
+
+-- step: day_counts. One row per generator, with the distinct days on which its slots start.
+WITH days AS (
     SELECT
-        sets.itemset_id,
-        slot_counts.slots,
-        day_counts.days,
-        set_times.first_ts,
-        set_times.last_ts,
-        cell_centres.lon,
-        cell_centres.lat,
-        coalesce(together.instances, 0) / sets.count AS together_share
-    FROM numbered_itemsets AS sets
-    INNER JOIN slot_counts ON sets.generator = slot_counts.node
-    INNER JOIN day_counts ON sets.generator = day_counts.node
-    INNER JOIN set_times ON sets.itemset_id = set_times.itemset_id
-    INNER JOIN main_cells ON sets.generator = main_cells.node
-    INNER JOIN cell_centres ON main_cells.cell = cell_centres.cell
-    LEFT JOIN together ON sets.itemset_id = together.itemset_id
+        slot // 63 AS slot_word,
+        floor_div(slot * $slot_s + $origin_s, 86400) AS day,
+        bit_or(CAST(1 AS BIGINT) << (slot % 63)) AS mask
+    FROM {slot_totals}
+    GROUP BY ALL
 )
 
 SELECT
-    itemsets.*,
-    described.* EXCLUDE (itemset_id),
-    row_number() OVER (
-        ORDER BY
-            described.days * described.together_share DESC,
-            described.days DESC,
-            itemsets.size DESC,
-            itemsets.itemset_id ASC
-    ) AS rank
-FROM itemsets
-INNER JOIN described ON itemsets.itemset_id = described.itemset_id
-ORDER BY rank
+    slot_words.node,
+    count(DISTINCT days.day) AS days
+FROM {slot_words}
+INNER JOIN days ON slot_words.slot_word = days.slot_word
+WHERE (slot_words.bits & days.mask) != 0
+GROUP BY slot_words.node;
+
+-- step: cell_counts. One row per generator and cell. A cell's instances are adjacent bits, which a mask picks out.
+WITH cells AS (
+    SELECT
+        code,
+        bit_no // 63 AS word,
+        basket // $slots AS cell,
+        bit_or(CAST(1 AS BIGINT) << (bit_no % 63)) AS mask
+    FROM {bit_positions}
+    GROUP BY ALL
+)
+
+SELECT
+    words.node,
+    cells.cell,
+    CAST(sum(bit_count(words.bits & cells.mask)) AS BIGINT) AS instances
+FROM {words}
+INNER JOIN cells ON words.first_code = cells.code AND words.word = cells.word
+WHERE (words.bits & cells.mask) != 0
+GROUP BY words.node, cells.cell;
+
+-- step: main_cells. One row per generator, with the cell that has most of its instances.
+WITH most AS (
+    SELECT
+        node,
+        max(instances) AS instances
+    FROM {cell_counts}
+    GROUP BY node
+)
+
+SELECT
+    cell_counts.node,
+    min(cell_counts.cell) AS cell
+FROM {cell_counts}
+INNER JOIN most ON cell_counts.node = most.node
+WHERE cell_counts.instances - most.instances = 0
+GROUP BY cell_counts.node;
+
+-- step: end_instances. One row per generator and instance of it in its first or last slot.
+WITH ends AS (
+    SELECT
+        slot_counts.node,
+        sets.codes[1] AS first_code,
+        unnest([slot_counts.first_slot, slot_counts.last_slot]) AS slot
+    FROM {slot_counts}
+    INNER JOIN {sets} ON slot_counts.node = sets.node
+),
+
+of_first_ship AS (
+    SELECT
+        ends.node,
+        bit_positions.basket,
+        bit_positions.bit_no
+    FROM ends
+    INNER JOIN {bit_positions}
+        ON ends.first_code = bit_positions.code AND ends.slot = bit_positions.basket % $slots
+)
+
+SELECT
+    of_first_ship.node,
+    of_first_ship.basket
+FROM of_first_ship
+INNER JOIN {words} ON of_first_ship.node = words.node AND of_first_ship.bit_no // 63 = words.word
+WHERE (words.bits >> (of_first_ship.bit_no % 63)) & 1 = 1;
+
+-- step: set_times. One row per set, with the first and last fix of a member in those instances.
+WITH members AS (
+    SELECT
+        numbered.itemset_id,
+        end_instances.basket,
+        unnest(numbered.codes) AS code
+    FROM {numbered}
+    INNER JOIN {end_instances} ON numbered.generator = end_instances.node
+)
+
+SELECT
+    members.itemset_id,
+    utc_time(min(spans.from_s) + $together_s) AS first_ts,
+    utc_time(max(spans.to_s)) AS last_ts
+FROM members
+INNER JOIN {spans} ON members.basket = spans.basket AND members.code = spans.code
+GROUP BY members.itemset_id;
+
+-- step: details. One row per listed set.
+SELECT
+    numbered.itemset_id,
+    slot_counts.slots,
+    day_counts.days,
+    set_times.first_ts,
+    set_times.last_ts,
+    cell_centres.lon,
+    cell_centres.lat,
+    coalesce(together.instances, 0) / numbered.count AS together_share
+FROM {numbered}
+INNER JOIN {slot_counts} ON numbered.generator = slot_counts.node
+INNER JOIN {day_counts} ON numbered.generator = day_counts.node
+INNER JOIN {set_times} ON numbered.itemset_id = set_times.itemset_id
+INNER JOIN {main_cells} ON numbered.generator = main_cells.node
+INNER JOIN {cell_centres} ON main_cells.cell = cell_centres.cell
+LEFT JOIN {together} ON numbered.itemset_id = together.itemset_id;

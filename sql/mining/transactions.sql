@@ -3,7 +3,7 @@
 -- A bitmap has one bit per transaction, 63 to a word. Each item numbers its own transactions, and the bitmap
 -- of a set uses the numbering of the set's rarest item, so bitmaps stay short on sparse and dense data alike.
 -- inputs: baskets(basket, item), labels(item, label)
--- outputs: sorted_rows, items, shared, bit_positions, totals, sparsity, pair_words, pair_counts
+-- outputs: sorted_rows, entries, items, shared, bit_positions, totals, sparsity, pair_words, pair_counts
 -- portable: yes
 
 -- step: sorted_rows. The input in order. One sort finds the repeats and the transactions of a single item, and

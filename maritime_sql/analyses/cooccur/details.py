@@ -2,31 +2,79 @@
 
 from itertools import count
 
-from maritime_sql.analyses.cooccur.grid import Grid
+from maritime_sql.analyses.cooccur.instances import TOGETHER_S, Instances
 from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.tables import Table
+from maritime_sql.mining.itemsets import FrequentSets
+from maritime_sql.mining.occurrences import Occurrences
 
-_TOGETHER_S = 300
-
-
-def add_details(runner: Runner, grid: Grid) -> None:
-    """Make `details`, which is `itemsets` with more columns.
-
-    It needs `visits`, `slot_counts` and `cell_centres`.
-    """
-    for step in ("stays", "day_counts", "main_cells", "set_times"):
-        runner.table(f"cooccur/{step}", together_s=_TOGETHER_S, **grid.values)
-    _count_together(runner)
-    runner.table("cooccur/details")
-    runner.drop("visits", "stays", "prefixes", "shared_spans")
+_KEPT_PAIRS_PER_ROW = 8
+"""A store keeps the overlaps of all ships unless the instances are more crowded than this."""
 
 
-def _count_together(runner: Runner) -> None:
-    """Narrow each instance's shared moments member by member, once for all sets that start alike."""
-    runner.table("cooccur/first_prefixes", "prefixes")
-    runner.table("cooccur/first_overlaps", "shared_spans")
-    for member in count(2):
-        runner.table("cooccur/next_prefixes", "prefixes", member=member)
-        spans = runner.table("cooccur/next_overlaps", "shared_spans")
-        (runner.table if member == 2 else runner.append)("cooccur/together", "together", member=member)
-        if not spans:
-            return
+class Meetings:
+    """The instances behind the sets that a search found."""
+
+    def __init__(self, runner: Runner, found: FrequentSets, instances: Instances) -> None:
+        self._runner = runner
+        self._instances = instances
+        occurrences = Occurrences(runner, found, min_size=2)
+        self._arguments = instances.grid.values | {"words": occurrences.words, "sets": found.eligible}
+        self._all_sets = found.sets
+        word_slots = self.output("word_slots", word_baskets=occurrences.word_baskets)
+        self._arguments |= runner.run(
+            "cooccur/details", "slot_words", "slot_counts", slot_bits=occurrences.rows(word_slots)
+        )
+
+    def output(self, name: str, **arguments: object) -> Table:
+        """An output of `sql/cooccur/details.sql`."""
+        return self._runner.output("cooccur/details", name, **self._arguments | arguments)
+
+    def details(self, numbered: Table) -> Table:
+        """One row per listed set."""
+        return self.output(
+            "details",
+            **self._instances.visits,
+            sets=self._all_sets,
+            numbered=numbered,
+            together=self._count_together(numbered),
+            together_s=TOGETHER_S,
+        )
+
+    def _count_together(self, numbered: Table) -> Table:
+        """Narrow the moments that a set's ships share, one member at a time."""
+        runner = self._runner
+        start = runner.run(
+            "cooccur/visits",
+            "wanted_overlaps",
+            "first_prefixes",
+            numbered=numbered,
+            overlaps=self._overlaps(),
+        )
+        prefixes, spans, together = start.first_prefixes, None, []
+        for member in count(2):
+            step = runner.run(
+                "cooccur/visits",
+                *("prefixes", "common_spans", "together"),
+                wanted_overlaps=start.wanted_overlaps,
+                shorter=prefixes,
+                shorter_spans=spans,
+                member=member,
+            )
+            prefixes, spans = step.prefixes, step.common_spans
+            together.append(step.together)
+            if not spans.count():
+                break
+        return runner.union(together)
+
+    def _overlaps(self) -> Table:
+        runner, visits = self._runner, self._instances.visits
+        overlaps = runner.output("cooccur/visits", "overlaps", spans=visits.spans)
+        if not self._instances.transactions.is_kept:
+            return overlaps
+        (pairs,) = runner.output("cooccur/visits", "overlap_bound", shared=visits.shared).row()
+        if pairs > _KEPT_PAIRS_PER_ROW * visits.shared.count():
+            return overlaps
+        return runner.reuse(
+            "overlaps", [visits.spans], None, lambda: {"overlaps": overlaps.materialize()}
+        ).overlaps
