@@ -1,6 +1,6 @@
 """The rule engine for callers that still pass tables by name."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from maritime_sql.engine.runner import Runner
@@ -8,7 +8,6 @@ from maritime_sql.engine.tables import Table
 from maritime_sql.mining import miner, summary
 from maritime_sql.mining.config import MiningConfig
 from maritime_sql.mining.itemsets import find_sets
-from maritime_sql.mining.occurrences import Occurrences
 from maritime_sql.mining.transactions import count_items
 from maritime_sql.options.mining import MiningOptions
 
@@ -38,36 +37,20 @@ def mine(
     options: MiningOptions,
     transactions: int | None = None,
     *,
-    min_size: int = 1,
     exclusive_pairs: bool = False,
     left_only_items: bool = False,
     confident_sets: bool = False,
     item_labels: bool = False,
-    is_distinct: bool = False,
-    screen: Callable[[], object] | None = None,
 ) -> Mined:
     def given(name: str, is_given: bool) -> Table | None:
         return runner.existing(name) if is_given else None
 
-    config = MiningConfig.of(options)._replace(min_size=min_size, confident_sets=confident_sets)
+    config = MiningConfig.of(options)._replace(confident_sets=confident_sets)
     rows, labels = runner.existing("basket_items"), given("item_labels", item_labels)
     counted = count_items(runner, rows, transactions, labels)
     found = find_sets(runner, counted, config, given("exclusive_pairs", exclusive_pairs))
-    if screen:
-        name_tables(runner, {"wanted_baskets": Occurrences(runner, found, min_size).rows().materialize()})
-        screen()
-        sql = "SELECT * FROM {sets} WHERE generator IN (SELECT node FROM passing)"
-        found = found._replace(eligible=runner.query("screened", sql, sets=found.eligible).materialize())
     mined = miner.list_results(runner, found, config, given("left_only_items", left_only_items))
     name_tables(runner, mined.tables | {"counted_rules": mined.tables["rules"]})
-    if min_size > 1:
-        sql = "SELECT *, row_number() OVER (ORDER BY label) AS label_rank FROM {items} WHERE count >= $n"
-        items = runner.query("items", sql, items=counted.items, n=found.min_count).materialize()
-        sizes = runner.query(
-            "s", "SELECT DISTINCT basket, TRUE AS has_pair FROM {p}", p=counted.bit_positions
-        )
-        inner = {"placed": counted.bit_positions, "numbered_itemsets": mined.numbered}
-        name_tables(runner, inner | {"items": items, "basket_sizes": sizes})
     facts = mined.facts
     return Mined(
         {name: name if table else None for name, table in mined.tables.items()},

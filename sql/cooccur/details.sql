@@ -12,7 +12,7 @@
 SELECT
     code,
     word,
-    list_transform(baskets, lambda basket: basket % $slots // 63 * 64 + basket % $slots % 63) AS baskets
+    list_transform(baskets, lambda basket: basket % $n_slots // 63 * 64 + basket % $n_slots % 63) AS baskets
 FROM {word_baskets};
 
 -- step: slot_words. One row per word of the bitmap of a generator's slots. `slot_bits` is decoded with those lists.
@@ -68,7 +68,7 @@ WITH cells AS (
     SELECT
         code,
         bit_no // 63 AS word,
-        basket // $slots AS cell,
+        basket // $n_slots AS cell,
         bit_or(CAST(1 AS BIGINT) << (bit_no % 63)) AS mask
     FROM {bit_positions}
     GROUP BY ALL
@@ -117,7 +117,7 @@ of_first_ship AS (
         bit_positions.bit_no
     FROM ends
     INNER JOIN {bit_positions}
-        ON ends.first_code = bit_positions.code AND ends.slot = bit_positions.basket % $slots
+        ON ends.first_code = bit_positions.code AND ends.slot = bit_positions.basket % $n_slots
 )
 
 SELECT

@@ -96,7 +96,7 @@ LEFT JOIN windows ON in_cells.track_no = windows.track_no;
 
 -- step: sightings (view). The same rows as transactions for the rule engine, in which a ship is an item.
 SELECT
-    (x * $rows + y) * $slots + slot AS basket,
+    (x * $rows + y) * $n_slots + slot AS basket,
     track_no AS item,
     epoch_s
 FROM {in_slots};
@@ -113,7 +113,7 @@ FROM {vessels};
 
 -- step: cell_centres. One row per cell in which ships met, with its centre.
 WITH used AS (
-    SELECT DISTINCT basket // $slots AS cell FROM {shared}
+    SELECT DISTINCT basket // $n_slots AS cell FROM {shared}
 ),
 
 degrees AS (

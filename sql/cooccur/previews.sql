@@ -1,6 +1,6 @@
 -- The top sets and rules that `cooccur` prints, with the ships' names where they are known.
--- inputs: itemsets(itemset_id, items, count), ships(vessel_id, name),
---     rules(rule_id, antecedent, consequent, count, confidence, confidence_low)
+-- inputs: itemsets(itemset_id, items, count), ships(vessel_id, name, station),
+--     rules(rule_id, antecedent, consequent, count, confidence, confidence_low), rule_items(rule_id, item)
 -- outputs: top_ranked, top_itemsets, top_rules
 -- portable: no
 
@@ -43,12 +43,20 @@ FROM top
 CROSS JOIN {names}
 ORDER BY top.itemset_id;
 
--- step: top_rules (view). The rules whose confidence is most surely high, with no two ships in a second rule.
-WITH best AS (
+-- step: top_rules (view). The rules whose confidence is most surely high, without gear, tenders or variants.
+WITH with_gear AS (
+    SELECT rule_items.rule_id
+    FROM {rule_items}
+    INNER JOIN {ships} ON rule_items.item = ships.vessel_id
+    WHERE ships.station NOT IN ('ship', 'unknown')
+),
+
+best AS (
     SELECT
         *,
         antecedent || consequent AS members
     FROM {rules}
+    WHERE rule_id NOT IN (SELECT with_gear.rule_id FROM with_gear)
     ORDER BY confidence_low DESC, rule_id ASC
     LIMIT 200
 ),

@@ -1,25 +1,48 @@
 -- Finds when two ships sailed together, by their true distance and whatever the grid.
 --
--- A leg is a ship's movement from one tick to the next. Two ships sail a leg together if both make way on it
--- and they are close at both of its ends. Only a run of such legs counts, since ships that cross or call at
--- one terminal are close for a moment too.
--- inputs: ticks(track_no, tick, lon, lat), chosen_legs(track_no, tick, lon, lat, end_lon, end_lat),
+-- A leg is a ship's movement from one tick to the next, without a stop. Two ships sail a leg together if they
+-- are close at both of its ends. Only a run of such legs counts, since ships that cross or call at one terminal
+-- are close for a moment too.
+-- inputs: fixes(track_no, fix_no, epoch_s, lon, lat, segment_s, segment_m, speed_kn),
+--     ticks(track_no, tick, lon, lat), chosen_legs(track_no, tick, lon, lat, end_lon, end_lat),
 --     close_pairs(tick, track_a, track_b)
--- outputs: legs, under_way, sailing
+-- outputs: passages, legs, under_way, sailing
 -- portable: yes
 
--- step: legs (view). One row per leg on which a ship makes way.
+-- step: passages (view). The fixes, with each track cut at every slow fix, so that no leg can hide a stop.
+-- The pieces are resampled as if they were tracks. The low 31 bits of their numbers are the true track's.
+WITH marked AS (
+    SELECT
+        *,
+        NOT coalesce(speed_kn >= $under_way_kn, FALSE) AS is_slow
+    FROM {fixes}
+)
+
+SELECT
+    track_no + 2147483648 * CAST(sum(CAST(is_slow AS INTEGER)) OVER (
+        presorted ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+    ) AS BIGINT) AS track_no,
+    fix_no,
+    epoch_s,
+    lon,
+    lat,
+    CASE WHEN NOT is_slow THEN segment_s END AS segment_s,
+    segment_m
+FROM marked
+WINDOW presorted AS (PARTITION BY track_no ORDER BY fix_no);
+
+-- step: legs (view). One row per leg of those pieces on which the ship makes way.
 WITH linked AS (
     SELECT
-        track_no,
+        CAST(ticks.track_no & 2147483647 AS INTEGER) AS track_no,
         tick,
         lon,
         lat,
         lead(lon) OVER presorted AS end_lon,
         lead(lat) OVER presorted AS end_lat,
-        lead(track_no) OVER presorted = track_no AND lead(tick) OVER presorted = tick + 1 AS is_leg
+        lead(ticks.track_no) OVER presorted = ticks.track_no AND lead(tick) OVER presorted = tick + 1 AS is_leg
     FROM {ticks}
-    WINDOW presorted AS (PARTITION BY track_no ORDER BY tick)
+    WINDOW presorted AS (PARTITION BY ticks.track_no ORDER BY tick)
 )
 
 SELECT

@@ -68,24 +68,24 @@ WITH listed_ships AS (
 
 SELECT
     shared.basket AS instance_id,
-    utc_time(shared.basket % $slots * $slot_s + $origin_s) AS slot_ts,
+    utc_time(shared.basket % $n_slots * $slot_s + $origin_s) AS slot_ts,
     cell_centres.lon,
     cell_centres.lat,
     listed_ships.vessel_id
 FROM {shared}
 INNER JOIN listed_ships ON shared.code = listed_ships.code
-INNER JOIN {cell_centres} ON shared.basket // $slots = cell_centres.cell
+INNER JOIN {cell_centres} ON shared.basket // $n_slots = cell_centres.cell
 ORDER BY shared.basket, listed_ships.track_no;
 
 -- step: listed_instances (view). One row per set or rule and instance of it.
 SELECT
     listed.* EXCLUDE (transaction_id),
     listed.transaction_id AS instance_id,
-    utc_time(listed.transaction_id % $slots * $slot_s + $origin_s) AS slot_ts,
+    utc_time(listed.transaction_id % $n_slots * $slot_s + $origin_s) AS slot_ts,
     cell_centres.lon,
     cell_centres.lat
 FROM {listed}
-INNER JOIN {cell_centres} ON listed.transaction_id // $slots = cell_centres.cell
+INNER JOIN {cell_centres} ON listed.transaction_id // $n_slots = cell_centres.cell
 ORDER BY ALL;
 
 -- step: slots (view). One row per slot with a ship in it: the layers of the paper's Figure 2.

@@ -5,18 +5,18 @@
 -- inputs: sorted_sightings(basket, item, epoch_s), entries(basket, item, is_first, is_shared),
 --     items(item, code), shared(basket), numbered(itemset_id, size, codes),
 --     shorter(itemset_id, size, codes, prefix), shorter_spans(prefix, basket, first_code, anchor_s, code)
--- outputs: slot_totals, spans, overlaps, overlap_bound, wanted_overlaps, first_prefixes, prefixes, common_spans,
+-- outputs: slot_totals, spans, span_pairs, overlap_bound, wanted_overlaps, first_prefixes, prefixes, common_spans,
 --     together
 -- portable: yes
 
 -- step: slot_totals. One row per slot in which a ship was seen.
 WITH by_ship AS (
     SELECT
-        basket % $slots AS slot,
+        basket % $n_slots AS slot,
         count(*) FILTER (WHERE is_first) AS instances,
         count(*) FILTER (WHERE is_first AND is_shared) AS shared_instances
     FROM {entries}
-    GROUP BY basket % $slots, item
+    GROUP BY basket % $n_slots, item
 )
 
 SELECT
@@ -74,7 +74,7 @@ FROM {all_spans}
 INNER JOIN {items} ON all_spans.item = items.item
 WHERE all_spans.basket IN (SELECT entries.basket FROM {entries} WHERE entries.is_first AND entries.is_shared);
 
--- step: overlaps (view). One row per two spans of different ships that overlap. `anchor_s` names the first.
+-- step: span_pairs (view). One row per two spans of different ships that overlap. `anchor_s` names the first.
 SELECT
     a.basket,
     a.code AS first_code,
@@ -102,7 +102,7 @@ WITH members AS (
     FROM {numbered}
 )
 
-SELECT * FROM {overlaps}
+SELECT * FROM {span_pairs}
 WHERE first_code * 2147483648 + code IN (SELECT m.first_code * 2147483648 + m.code FROM members AS m);
 
 -- step: first_prefixes (view). One row per listed set. Its first prefix is its first ship.

@@ -95,10 +95,11 @@ SELECT
     max(count / antecedent_count / consequent_count * $transactions) AS lift
 FROM {possible};
 
--- step: labelled. One row per rule, with text in place of nodes.
+-- step: coded. One row per rule, with the codes of its sides. It is stored so that the list of labels comes last:
+-- a join would copy that list into every row.
 SELECT
-    list_sort(list_transform(antecedents.codes, lambda c: labels.by_code[c - $rare_items])) AS antecedent,
-    list_sort(list_transform(consequents.codes, lambda c: labels.by_code[c - $rare_items])) AS consequent,
+    antecedents.codes AS left_codes,
+    consequents.codes AS right_codes,
     possible.count,
     possible.antecedent_count,
     possible.consequent_count,
@@ -106,5 +107,12 @@ SELECT
     possible.generator
 FROM {possible}
 INNER JOIN {sets} AS antecedents ON possible.antecedent = antecedents.node
-INNER JOIN {sets} AS consequents ON possible.consequent = consequents.node
+INNER JOIN {sets} AS consequents ON possible.consequent = consequents.node;
+
+-- step: labelled. The same with text in place of codes.
+SELECT
+    list_sort(list_transform(coded.left_codes, lambda code: labels.by_code[code - $rare_items])) AS antecedent,
+    list_sort(list_transform(coded.right_codes, lambda code: labels.by_code[code - $rare_items])) AS consequent,
+    coded.* EXCLUDE (left_codes, right_codes)
+FROM {coded}
 CROSS JOIN {labels};

@@ -27,14 +27,14 @@ def cooccur(runner: DuckRunner, source: object, options: CooccurOptions) -> Find
     >>> import maritime_sql
     >>> from maritime_sql.samples import NEW_YORK_AIS
     >>> found = maritime_sql.cooccur(NEW_YORK_AIS)
-    >>> found.itemsets.filter("rank = 1").select("items, days").fetchall()
-    [(['338203434', '338361433'], 6)]
+    >>> found.itemsets.filter("rank = 1").select("items, sailed_s, sailed_days").fetchall()
+    [(['367000150', '367707680'], 3000, 4)]
     """
     config = CooccurConfig.of(options)
     tracks = read_tracks(
         runner, source, options, sort=options.clean or config.details or config.grid.needs_speed
     )
-    is_stored = tracks.ais.is_stored
+    is_stored = getattr(tracks.ais, "is_stored", False)
     selector = Selector(runner, Selection.of(options, is_stored=is_stored), tracks.vessels)
     fixes = selector.fixes(tracks.fixes)
 

@@ -49,7 +49,7 @@ class Meetings:
             "wanted_overlaps",
             "first_prefixes",
             numbered=numbered,
-            overlaps=self._overlaps(),
+            span_pairs=self._overlaps(),
         )
         prefixes, spans, together = start.first_prefixes, None, []
         for member in count(2):
@@ -69,12 +69,12 @@ class Meetings:
 
     def _overlaps(self) -> Table:
         runner, visits = self._runner, self._instances.visits
-        overlaps = runner.output("cooccur/visits", "overlaps", spans=visits.spans)
+        overlaps = runner.output("cooccur/visits", "span_pairs", spans=visits.spans)
         if not self._instances.transactions.is_kept:
             return overlaps
         (pairs,) = runner.output("cooccur/visits", "overlap_bound", shared=visits.shared).row()
         if pairs > _KEPT_PAIRS_PER_ROW * visits.shared.count():
             return overlaps
         return runner.reuse(
-            "overlaps", [visits.spans], None, lambda: {"overlaps": overlaps.materialize()}
-        ).overlaps
+            "overlaps", [visits.spans], None, lambda: {"span_pairs": overlaps.materialize()}
+        ).span_pairs

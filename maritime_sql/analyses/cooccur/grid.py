@@ -47,7 +47,7 @@ def make_grid(runner: Runner, fixes: Table, vessels: Table, config: GridConfig) 
         "height_deg": cells.height_e7 / (cells.rows if cells.is_box else 1) / _E7,
         "slot_s": config.slot_s,
         "origin_s": origin_s,
-        "slots": slots,
+        "n_slots": slots,
         "min_speed_kn": config.min_speed_kn,
         "window_types": list(windows_s),
         "windows_s": list(windows_s.values()),

@@ -35,7 +35,8 @@ class Sailing(NamedTuple):
 def find_sailing(runner: Runner, tracks: Tracks, selector: Selector, config: SailingConfig) -> Sailing:
     step_s = max(math.ceil(config.min_duration_s / _LEGS_IN_DURATION), tracks.interval_s)
     max_gap_s = max(_SHORTEST_GAP_S, _FIXES_IN_GAP * tracks.interval_s)
-    ticks = resample_tracks(runner, tracks, Clock(step_s, max_gap_s, _FASTEST_KN * KNOT_M_PER_S))
+    passages = runner.output("cooccur/sailing", "passages", fixes=tracks.fixes, under_way_kn=_UNDER_WAY_KN)
+    ticks = resample_tracks(runner, tracks._replace(fixes=passages), Clock(step_s, max_gap_s, _FASTEST_KN * KNOT_M_PER_S))
     limits = {
         "step_s": step_s,
         "least_leg_m": _UNDER_WAY_KN * KNOT_M_PER_S * step_s,

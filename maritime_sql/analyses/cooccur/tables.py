@@ -30,7 +30,7 @@ def make_tables(
     tables: Tables = dict.fromkeys(_OPTIONAL) | mined.tables
 
     def output(name: str, **arguments: object) -> Table:
-        given = {key: table for key, table in tables.items() if table and key != "slots"}
+        given = {key: table for key, table in tables.items() if table}
         return runner.output("cooccur/tables", name, **inputs | given | arguments)
 
     tables["itemsets"] = runner.output(
