@@ -7,9 +7,7 @@ from maritime_sql.mining.config import MiningConfig
 def too_many_sets(config: MiningConfig, cause: str) -> BudgetError:
     hints = []
     if config.itemsets == "all" and config.denominator == "fixed":
-        hints.append(
-            f"use {option_name('itemsets', 'closed')} (which lists items that always occur together as one set)"
-        )
+        hints.append(f"use {option_name('itemsets', 'closed')} (which lists inseparable items as one set)")
     if config.rules and config.keep_redundant:
         hints.append(f"leave out {option_name('keep_redundant')}")
     hints.append(f"raise {option_name('min_count' if config.min_count else 'min_support')}")

@@ -92,7 +92,7 @@ def test_sets_rules_and_details_equal_brute_force(seed, kind):
         assert row["together_share"] == pytest.approx(sum(map(were_together, times)) / len(keys))
 
 
-def test_together_share_in_an_instance_with_over_63_stays():
+def test_together_share_in_an_instance_with_over_63_ships():
     passers = [(f"p{n}", n * 40, 5.0, 5.0) for n in range(70)]
     fixes = [
         *passers,
@@ -182,6 +182,7 @@ def test_instances_behind_a_set_are_listed_with_time_and_place():
     assert rows == [(MIDNIGHT + timedelta(hours=hour), 5.0, 5.0) for hour in (1, 4)]
 
 
+@pytest.mark.slow
 def test_forty_ships_in_one_cell(cli, tmp_path):
     fixes = ais([(f"ship {n}", t * 600, 5.0, 5.0) for n in range(40) for t in range(144)])
     assert [(len(s), n) for s, n in counts(maritime_sql.cooccur(fixes, min_speed=0)).items()] == [(40, 24)]
@@ -190,6 +191,7 @@ def test_forty_ships_in_one_cell(cli, tmp_path):
     assert "--itemsets closed" in refusal.stderr
 
 
+@pytest.mark.slow
 def test_row_order_time_zone_and_threads_change_nothing(cli, tmp_path):
     shuffled = duckdb.sql(
         "FROM read_parquet($path) ORDER BY hash(lon, ts)", params={"path": str(NEW_YORK_AIS)}
@@ -197,7 +199,7 @@ def test_row_order_time_zone_and_threads_change_nothing(cli, tmp_path):
     shuffled.to_parquet(str(tmp_path / "shuffled.parquet"))
     cli("cooccur", NEW_YORK_AIS, "--out", "a")
     cli("cooccur", "shuffled.parquet", "--out", "b", "--threads", 1, env={"TZ": "Asia/Kathmandu"})
-    for table in ("itemsets", "itemset_items", "rules", "rule_items", "levels", "ships"):
+    for table in ("itemsets", "itemset_items", "rules", "rule_items", "levels", "ships", "instances"):
         a, b = (
             duckdb.read_parquet(str(tmp_path / out / "cooccur" / f"{table}.parquet")).fetchall()
             for out in "ab"
@@ -206,6 +208,7 @@ def test_row_order_time_zone_and_threads_change_nothing(cli, tmp_path):
         assert a == b
 
 
+@pytest.mark.slow
 def test_an_empty_result_is_typed_and_its_advice_works():
     full = maritime_sql.cooccur(NEW_YORK_AIS, min_count=100)
     empty = maritime_sql.cooccur(NEW_YORK_AIS, min_count=10**6)
@@ -221,6 +224,7 @@ def test_an_empty_result_is_typed_and_its_advice_works():
         ("china_fishing", 20, "closed", "cooccur_china_closed_min20"),
     ],
 )
+@pytest.mark.slow
 def test_real_data_equals_eclat(shared, data, min_count, kind, expected):
     result = maritime_sql.cooccur(
         shared / f"data/ais/{data}.parquet", **BARE, min_count=min_count, itemsets=kind

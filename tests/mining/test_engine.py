@@ -53,6 +53,11 @@ def rules_of(query):
     return found
 
 
+def seeds(number):
+    """The quick suite takes only the first few."""
+    return [pytest.param(seed, marks=[pytest.mark.slow] * (seed >= 6)) for seed in range(number)]
+
+
 def random_baskets(chance):
     """Overlapping habits with noise, so that there are ties, implications, and empty baskets."""
     items = "abcdefgh"[: chance.randint(4, 8)]
@@ -82,7 +87,7 @@ def expected_rules(baskets, sets, given):
     )
 
 
-@pytest.mark.parametrize("seed", range(45))
+@pytest.mark.parametrize("seed", seeds(45))
 def test_sets_and_rules_equal_brute_force(seed):
     chance = random.Random(seed)
     baskets, given = random_baskets(chance), random_rule_options(chance)
@@ -101,7 +106,7 @@ def test_sets_and_rules_equal_brute_force(seed):
         assert rules_of(query) == expected_rules(baskets, small(frequent), given)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(30))
 def test_shrinking_denominators_equal_brute_force(seed):
     chance = random.Random(1000 + seed)
     baskets, given = random_baskets(chance), random_rule_options(chance)

@@ -30,6 +30,7 @@ def test_tokyo_baskets_give_the_published_rules(shared):
     ("name", "min_count", "expected"),
     [("chess", 1918, 254_944), ("mushroom", 813, 574_431), ("retail", 44, 19_836)],
 )
+@pytest.mark.slow
 def test_fimi_counts(shared, name, min_count, expected):
     result = maritime_sql.rules(
         shared / f"data/fimi/{name}.dat.gz", baskets=True, min_count=min_count, rules=False

@@ -21,7 +21,7 @@ _SHORTEST_GAP_S = 600
 _FIXES_IN_GAP = 3
 _HABIT_DAYS = 3
 _HABIT_SHARE = 0.2
-"""Habitual partners sailed together on this many days, and for this share of the time that each was under way."""
+"""Habitual partners sailed together on so many days, and for this share of each one's time under way."""
 
 
 class Sailing(NamedTuple):
@@ -36,7 +36,9 @@ def find_sailing(runner: Runner, tracks: Tracks, selector: Selector, config: Sai
     step_s = max(math.ceil(config.min_duration_s / _LEGS_IN_DURATION), tracks.interval_s)
     max_gap_s = max(_SHORTEST_GAP_S, _FIXES_IN_GAP * tracks.interval_s)
     passages = runner.output("cooccur/sailing", "passages", fixes=tracks.fixes, under_way_kn=_UNDER_WAY_KN)
-    ticks = resample_tracks(runner, tracks._replace(fixes=passages), Clock(step_s, max_gap_s, _FASTEST_KN * KNOT_M_PER_S))
+    ticks = resample_tracks(
+        runner, tracks._replace(fixes=passages), Clock(step_s, max_gap_s, _FASTEST_KN * KNOT_M_PER_S)
+    )
     limits = {
         "step_s": step_s,
         "least_leg_m": _UNDER_WAY_KN * KNOT_M_PER_S * step_s,

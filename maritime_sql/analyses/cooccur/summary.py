@@ -42,7 +42,7 @@ def _on_the_grid(facts: Facts) -> Iterator[str]:
         f"slots of {duration_text(facts['slot_s'])}."
     )
     if facts["is_sparse"]:
-        yield "The cells are that large because most fixes of moving ships lie further apart than the usual cell."
+        yield "The cells are that large because most ships cross the usual cell between two reports."
 
 
 def _on_what_is_missing(facts: Facts) -> Iterator[str]:
@@ -66,11 +66,11 @@ def _on_company(facts: Facts) -> Iterator[str]:
     distance_m, duration_s = facts["sailing"]["distance_m"], facts["sailing"]["min_duration_s"]
     together = f"within {length_text(distance_m)} of each other for {duration_text(duration_s)} or more"
     if facts["sailing_sets"]:
-        yield f"In {counted(facts['sailing_sets'], 'set')} the ships sailed {together}. Those sets rank first."
+        yield f"In {counted(facts['sailing_sets'], 'set')} the ships sailed {together}. They rank first."
     elif facts["itemsets"] > facts["gear_sets"]:
         yield f"In no set did the ships sail {together}. They may only share a berth, a terminal or a lane."
     if facts["gear_sets"]:
-        yield f"{counted(facts['gear_sets'], 'set')} with a ship's own gear or tender: labelled, and ranked last."
+        yield f"Labelled and ranked last: {counted(facts['gear_sets'], 'set')} with a ship's gear or tender."
     if facts["fleets"]:
         ships, fleets = counted(facts["fleet_ships"], "ship"), counted(facts["fleets"], "fleet")
         yield f"{ships} habitually sail with others, in {fleets}."
