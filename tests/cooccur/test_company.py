@@ -37,7 +37,7 @@ def sea(days=4):
     fixes = abreast(ONCE, 0, 150, 20_050)
     for day in range(days):
         fixes += (
-            abreast(TRIO, day, 60, 50) + abreast(PAIR, day, 90, 10_050) + abreast(WITH_BUOY, day, 200, 50_050)
+            abreast(TRIO, day, 60, 50) + abreast(PAIR, day, 90, 10_050) + abreast(WITH_BUOY, day, 200, 50_200)
         )
         for minute in range(240):
             # These two meet head on at every crossing of one lane.
