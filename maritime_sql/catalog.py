@@ -46,7 +46,7 @@ COMMANDS = (
         "accidents.LoadAccidentsOptions",
         "Load accidents with their causes and severity.",
     ),
-    Command("load ports", "analyses.load_ports", "trips.LoadPortsOptions", "Load your own list of ports."),
+    Command("load ports", "analyses.load_ports", "ais.LoadPortsOptions", "Load your own list of ports."),
     Command("trips", "analyses.trips", "trips.TripsOptions", "Clean AIS, split it into trips, resample."),
     Command("cooccur", "analyses.cooccur", "cooccur.CooccurOptions", "Ships that keep appearing together."),
     Command(

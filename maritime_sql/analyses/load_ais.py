@@ -1,14 +1,32 @@
 """AIS into `ais.positions`, `ais.vessels` and `ais.rejects`."""
 
+from datetime import datetime
+from typing import NamedTuple
+
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step, literal
+from maritime_sql.engine.tables import Table
 from maritime_sql.errors import InputError
-from maritime_sql.ingest.ais import read_ais, view_identities
-from maritime_sql.ingest.loading import new_rows, stored_table
+from maritime_sql.ingest.ais import AisRows, read_ais_rows
+from maritime_sql.ingest.parts import is_absent
+from maritime_sql.ingest.summary import LoadFacts, load_sentences
+from maritime_sql.ingest.tally import first_rejects
 from maritime_sql.options.ais import LoadAisOptions
+from maritime_sql.results.datasets import AIS, changed_rows, new_rows, updated_rows
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
-from maritime_sql.units import counted
+
+_STAGE, _VESSELS_STAGE = "ingest/ais_load", "ingest/ais_vessels"
+_FIX = ("vessel_id", "ts")
+
+
+class _Merge(NamedTuple):
+    """How the input's positions join those that are stored."""
+
+    positions: Table
+    """The rows to add, or after an update the whole table."""
+    n_added: int
+    n_differing: int = 0
+    is_whole_table: bool = False
 
 
 @public(LoadAisOptions)
@@ -20,50 +38,80 @@ def load_ais(runner: DuckRunner, source: object, options: LoadAisOptions) -> Fin
     >>> maritime_sql.load_ais(pyarrow.table(rows)).positions.select("vessel_id, hour(ts), lon").fetchall()
     [('002190064', 11, 11.5)]
     """
-    if source is None or (isinstance(source, list | tuple) and not source):
+    if is_absent(source):
         raise InputError("There is no input. Name a file, a folder or a glob.")
-    ais = read_ais(runner, source, options)
-    positions = f"SELECT {ais.vessel_id} AS vessel_id, ts, lon, lat, sog, cog, heading FROM ais_positions"
-    runner.view(Step("ingest/given_positions", positions))
-    view_identities(runner, options, ais.vessel_id)
-    runner.table(Step("ingest/given_sightings", "SELECT * FROM ais_sightings"))
-    runner.alias("given_sightings", "ais_sightings")
-    ships, first_ts, last_ts = runner.row("ingest/extent")
-    tables: dict[str, str | None] = {
-        "positions": "given_positions",
-        "vessels": "vessels",
-        "rejects": "raw_rejects",
-    }
-    summary = list(ais.summary)
-    if first_ts:
-        summary.append(
-            f"{counted(ships, 'ship')}, from {first_ts:%Y-%m-%d %H:%M} to {last_ts:%Y-%m-%d %H:%M} UTC."
-        )
-
-    stored = None if options.replace else stored_table(runner, "ais.positions")
-    if stored:
-        period = f"SELECT * FROM {stored} WHERE ts BETWEEN {literal(first_ts)} AND {literal(last_ts)}"
-        runner.view(Step("ingest/earlier_positions", period))
-        added = ais.tally.kept
-        if runner.count("earlier_positions"):
-            added = runner.table("ingest/new_positions")
-            tables["positions"] = "new_positions"
-        summary.append(
-            f"Added {counted(added, 'position')} to the {runner.count(stored):,} stored"
-            + (f"; {ais.tally.kept - added:,} were there already." if added < ais.tally.kept else ".")
-        )
-        new_rows(runner, "raw_rejects", "ais.rejects", ["reason", "row_number", "row_text"], "new_rejects")
-        tables["rejects"] = "new_rejects"
-        if vessels := stored_table(runner, "ais.vessels"):
-            earlier = f"SELECT vessel_id, name, imo, call_sign, ship_type, first_ts, last_ts FROM {vessels}"
-            runner.append(Step("ingest/earlier_sightings", earlier), "given_sightings")
-    runner.table("ingest/sorted_identities", "vessels")
-    (reused,) = runner.row("ingest/reused_ids")
-    if reused:
-        summary.append(
-            f"{counted(reused, 'id')} had more than one identity; vessels lists each with its dates."
-        )
-    previews = [Preview("First rejects", "ingest/first_rejects")]
-    return Findings(
-        "ais", tables, summary, previews, appended=() if options.replace else ("positions", "rejects")
+    rows = read_ais_rows(runner, source, options, is_load=True)
+    ais, earlier = rows.input, AIS.earlier(runner)
+    given, n_given = _given(runner, rows)
+    rejects = (
+        runner.output(_STAGE, "distinct_rejects", rejects=ais.rejects) if rows.n_files > 1 else ais.rejects
     )
+    merge, hulls, first_ts = _Merge(given, n_given), None, ais.facts["first_ts"]
+    if earlier:
+        merge, hulls = (
+            _merged(runner, rows, given, n_given, earlier.positions, is_update=options.update),
+            earlier.vessels,
+        )
+        if merge.n_added < n_given and not merge.is_whole_table:
+            (first_added,) = runner.output(_STAGE, "first_time", given=merge.positions).row()
+            first_ts = first_added and first_added.isoformat(" ")
+        if options.update:
+            hulls = runner.output(_STAGE, "untouched_hulls", stored_hulls=hulls, sightings=rows.sightings)
+        if "rejects" in earlier:
+            rejects = new_rows(runner, rejects, earlier.rejects, ["reason", "row_number", "row_text"])
+    vessels = runner.output(_VESSELS_STAGE, "hulls", sightings=rows.sightings, earlier=hulls).materialize()
+    totals = runner.output(_VESSELS_STAGE, "totals", hulls=vessels).record()
+    facts = LoadFacts(
+        repeated=ais.tally.kept - n_given,
+        stored=earlier.positions.count() if earlier else None,
+        given=n_given,
+        added=merge.n_added,
+        differing=merge.n_differing,
+        is_update=options.update,
+        first_added_ts=first_ts,
+        reused_ids=totals["n_reused_ids"],
+        invalid_imos=totals["n_invalid_imos"],
+    )
+    return Findings(
+        "ais",
+        {"positions": merge.positions, "vessels": vessels, "rejects": rejects},
+        [*ais.summary, *load_sentences(facts)],
+        [Preview("First rejects", first_rejects(runner, ais.rejects))],
+        appended=("rejects",) if merge.is_whole_table else ("positions", "rejects"),
+        facts={**ais.facts, **facts},
+        conclusion=ais.tally.sentence(),
+    )
+
+
+def _given(runner: DuckRunner, rows: AisRows) -> tuple[Table, int]:
+    """The input's positions and their number. One that several files have is taken from the first."""
+    if rows.n_files > 1:
+        overlaps = runner.output(_STAGE, "overlaps", kept=rows.traced_kept)
+        if overlaps.count():
+            repeats = runner.output(_STAGE, "repeats", kept=rows.traced_kept, overlaps=overlaps)
+            if repeats.count():
+                given = runner.output(
+                    _STAGE, "given", kept=rows.traced_kept, repeats=repeats, has_repeats=True, **rows.ids
+                )
+                return given, given.count()
+    return runner.output(
+        _STAGE, "given", kept=rows.kept, has_repeats=False, **rows.ids
+    ), rows.input.tally.kept
+
+
+def _merged(
+    runner: DuckRunner, rows: AisRows, given: Table, n_given: int, stored: Table, *, is_update: bool
+) -> _Merge:
+    first, last = (
+        ts and datetime.fromisoformat(ts)
+        for ts in (rows.input.facts["first_ts"], rows.input.facts["last_ts"])
+    )
+    stored_then = runner.output(_STAGE, "stored_then", stored=stored, first_ts=first, last_ts=last)
+    if not stored_then.count():
+        return _Merge(given, n_given)
+    n_differing = changed_rows(runner, given, stored_then, _FIX).count()
+    if is_update:
+        n_added = new_rows(runner, given, stored_then, _FIX).count()
+        return _Merge(updated_rows(runner, given, stored, _FIX), n_added, n_differing, is_whole_table=True)
+    added = new_rows(runner, given, stored_then, [*_FIX, "lon", "lat"])
+    return _Merge(added, added.count(), n_differing)

@@ -1,132 +1,211 @@
-"""AIS from any source, as the views that `load ais` and the analyses start from."""
+"""AIS from any source, as the tables that `load ais` and the analyses start from."""
 
-from collections import Counter
-from typing import NamedTuple
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple, TypedDict
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step, literal
 from maritime_sql.engine.tables import Table
-from maritime_sql.errors import InputError
-from maritime_sql.ingest import ais_fields
-from maritime_sql.ingest.ais_layouts import DETAILS
-from maritime_sql.ingest.ais_parts import AisPart, ais_part, is_placed, window
-from maritime_sql.ingest.loading import Tally, account
+from maritime_sql.ingest.ais_layouts import reference
+from maritime_sql.ingest.ais_parts import AisConfig, AisPart, ais_part
+from maritime_sql.ingest.config import ReadingConfig
+from maritime_sql.ingest.fields import ColumnFacts
+from maritime_sql.ingest.folders import Skipped
 from maritime_sql.ingest.part import WRONG_WIDTH, Part, reading
-from maritime_sql.ingest.parts import Reader
-from maritime_sql.ingest.tables import united
+from maritime_sql.ingest.parts import Reader, is_absent
+from maritime_sql.ingest.summary import ais_sentences
+from maritime_sql.ingest.tables import union_by_name
+from maritime_sql.ingest.tally import Tally, check_each_file, no_rejects, tally_rows
 from maritime_sql.ingest.times import AmbiguousDatesError, DayOrder
-from maritime_sql.options.ais import AisOptions
+from maritime_sql.options.ais import AisOptions, Bbox, parse_bbox
+from maritime_sql.results.datasets import AIS
 
-_HARMLESS = ("no position", "another kind of message")
-_LEAST_FAULTS_OF_A_FILE = 10
-_MENDS = {
+_STAGE, _VESSELS_STAGE, _STORED_STAGE = "ingest/ais", "ingest/ais_vessels", "ingest/ais_stored"
+_POSITION_KEYS = r"^(lat|latitude|coordinates|geometry|nmea)$"
+_DETAILS = {"name", "imo", "call_sign", "ship_type", "length", "draught", "destination", "station_type"}
+_LEAST_SHARE_OF_MMSIS = 0.9
+_HARMLESS = ("no position", "another kind of message", "not a ship")
+_HINTS = {
     "no readable time": "Describe the times with --time-format, or pick their column with --column ts=NAME.",
-    "no time": "An NMEA message needs the receiver's time: in a tag block, after it, or on a $PGHP line.",
+    "implausible time": "Pick the column of times with --column ts=NAME.",
+    "no time": "An NMEA message needs the receiver's time: in a tag block, beside it, or on a $PGHP line.",
     "no ship id": "Pick the column of ids with --column vessel_id=NAME.",
     "position out of range": "Positions must be degrees, with longitude from -180 to 180.",
     "position not available": "AIS writes latitude 91 and longitude 181 where a ship has no fix.",
     "unreadable position": "Pick the columns with --column lon=NAME --column lat=NAME.",
     "bad checksum": "The log is damaged.",
-    WRONG_WIDTH: "Each row needs as many cells as the header.",
+    WRONG_WIDTH: "Each row needs as many values as the header has. Check --delimiter.",
 }
 
 
+class AisFacts(TypedDict):
+    layouts: list[str]
+    columns: list[ColumnFacts]
+    """For each way in which a file was read."""
+    skipped: Skipped
+    tally: dict[str, Any]
+    nulled: dict[str, int]
+    """How many speeds, courses and headings of the kept rows were set to null."""
+    ships: int | None
+    """None for a store, where counting them would take a scan."""
+    first_ts: str | None
+    last_ts: str | None
+
+
 class AisInput(NamedTuple):
-    ids_are_mmsi: bool
-    tally: Tally
-    summary: list[str]
-    """What was recognised and read."""
-    vessel_id: str
-    """SQL for the vessel_id of `ship`."""
     positions: Table
+    """`ship, epoch_s, lon, lat, sog, cog`. The ship is an integer where all ids are, and otherwise text."""
     ships: Table
+    """`ship, vessel_id`, for each ship that has a position."""
     vessels: Table
+    """The same with `name, imo, ship_type, length_m, station_type`."""
     rejects: Table
-    facts: dict[str, object]
+    """`reason, file, row_number, row_text`."""
+    ids_are_mmsi: bool
+    is_stored: bool
+    facts: AisFacts
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(**self.facts["tally"])
+
+    @property
+    def summary(self) -> list[str]:
+        return ais_sentences(self.facts)
+
+
+class AisRows(NamedTuple):
+    """The rows of files, with all that they say."""
+
+    input: AisInput
+    kept: Table
+    """The rows of `input.positions`, with every field."""
+    traced_kept: Table
+    """The same, with the `file_no` of each."""
+    sightings: Table
+    n_files: int
+    ids: dict[str, bool]
+    """The parameters `is_numbered` and `is_mmsi`, by which a stage turns `ship` into `vessel_id`."""
 
 
 def read_ais(
     runner: DuckRunner, source: object, options: AisOptions, *, cut: bool = True, is_fragment: bool = False
 ) -> AisInput:
-    """Read AIS, or for the source None what `load` stored, and make these views. Typed input is not copied.
+    """Read AIS, or without a source what `load ais` stored. Typed input is not copied.
 
-    - `raw_positions(ship, epoch_s, lon, lat, sog, cog)`: the sound rows within --bbox, --start and --end.
-      `ship` is the input's integer where all ids are integers, else text.
-    - `ais_positions(ship, ts, lon, lat, sog, cog, heading)`: the same rows with their exact time.
-    - `raw_ships(ship, vessel_id)` and `raw_vessels(vessel_id, name, imo, ship_type)`: a row for each ship.
-    - `raw_rejects(reason, file, row_number, row_text)`.
+    Files are cut to --bbox, --start and --end as they are read. A store is not, as those then select results.
     """
-    is_stored = source is None or (isinstance(source, list | tuple) and not source)
-    parts, notes = ([_stored(runner, options)], []) if is_stored else _parts(runner, source, options)
-    is_numbered = (
-        all(part.ship_number for part in parts) and len({part.layout.is_mmsi for part in parts}) == 1
-    )
-    for name, is_traced in (("ais_rows", False), ("traced_ais_rows", True)):
-        selects = [part.select(is_keyed_by_number=is_numbered, is_traced=is_traced) for part in parts]
-        runner.view(Step(f"ingest/{name}", united(selects)))
-    is_sound = f"ship IS NOT NULL AND {is_placed()}"
-    positions = (
-        f"SELECT ship, ts, lon, lat, sog, cog, heading FROM ais_rows\nWHERE {is_sound} AND {window(options)}"
-    )
-    runner.view(Step("ingest/ais_positions", positions))
-    runner.view("ingest/raw_positions")
+    if is_absent(source):
+        ais = _stored(runner)
+    else:
+        ais = read_ais_rows(runner, source, options, is_load=False, is_fragment=is_fragment).input
+    for name in ("positions", "ships", "rejects"):
+        runner.alias(getattr(ais, name).name, f"raw_{name}")
+    runner.alias(f"(SELECT vessel_id, name, imo, ship_type FROM {ais.vessels.name})", "raw_vessels")
+    vars(runner)["held_ais"] = ais
+    return ais
+
+
+def read_ais_rows(
+    runner: DuckRunner, source: object, options: AisOptions, *, is_load: bool, is_fragment: bool = False
+) -> AisRows:
+    config = AisConfig(ReadingConfig.of(options), options.speed_unit, is_load, is_fragment)
+    parts, skipped = _parts(runner, source, config)
+    is_numbered = all(part.is_numbered for part in parts) and len({part.is_mmsi for part in parts}) == 1
+    labels: list[str] = []
+    plain_parts, traced_parts = [], []
+    for part in parts:
+        plain_parts.append(part.rows(runner, is_keyed_by_number=is_numbered))
+        traced_parts.append(part.rows(runner, is_keyed_by_number=is_numbered, files_before=len(labels)))
+        labels += part.labels
+    given, traced = union_by_name(runner, plain_parts), union_by_name(runner, traced_parts)
+    ids = {"is_numbered": is_numbered, "is_mmsi": parts[0].is_mmsi}
+    arguments = {**_window(options, min(part.earliest for part in parts)), **ids, "keeps_stations": is_load}
+
     with reading("the input"):
-        tally = _tally(runner, options, is_sound)
-    if tally.rejected:
-        _check_each_file(runner, options, parts)
-
-    vessel_id = ais_fields.vessel_id("ship", is_mmsi=parts[0].layout.is_mmsi) if is_numbered else "ship"
-    ships = f"SELECT ship, {vessel_id} AS vessel_id FROM (SELECT DISTINCT ship FROM ais_positions) AS heard"
-    runner.view(Step("ingest/raw_ships", ships))
-    has_details = is_stored or any(field in DETAILS for part in parts for field in part.fields)
-    if is_stored:
-        runner.table(Step("ingest/ais_identities", f"SELECT * FROM {runner.stored['ais.vessels']}"))
-    elif has_details:
-        view_identities(runner, options, vessel_id)
-    runner.view("ingest/raw_vessels" if has_details else "ingest/nameless_vessels", "raw_vessels")
-    summary = [*([] if is_stored else [_recognised(parts)]), *dict.fromkeys(notes), tally.sentence()]
-    positions, ships, vessels, rejects = (
-        runner.query(name, f"SELECT * FROM raw_{name}")
-        for name in ("positions", "ships", "vessels", "rejects")
-    )
-    vessels = runner.query(
-        "vessels",
-        "SELECT ships.ship, vessels.*, CAST(NULL AS DOUBLE) AS length_m, CAST(NULL AS VARCHAR) AS station_type "
-        "FROM {ships} INNER JOIN {vessels} ON ships.vessel_id = vessels.vessel_id",
-        ships=ships,
-        vessels=vessels,
-    )
-    are_mmsi = all(part.are_ids_mmsi for part in parts)
-    return AisInput(are_mmsi, tally, summary, vessel_id, positions, ships, vessels, rejects, {})
-
-
-def _stored(runner: DuckRunner, options: AisOptions) -> AisPart:
-    if not {"ais.positions", "ais.vessels"} <= runner.stored.keys():
-        where = f"{options.db} holds no AIS" if options.db else "There is no input"
-        raise InputError(
-            f"{where}. Name a file, a folder or a glob, or run `load ais` with the same --db first."
+        found = runner.run(_STAGE, "kept", "ships", "totals", given=given, **arguments)
+        totals, n_rows = found.totals.record(), given.count()
+        is_whole = totals["n_positions"] == n_rows
+        rejects = (
+            no_rejects(runner)
+            if is_whole
+            else runner.output(_STAGE, "rejects", traced=traced, labels=labels, **arguments)
         )
-    table = runner.stored["ais.positions"]
-    origin = (literal("ais.positions"), "row_number() OVER ()")
-    part = Part("ais.positions", table, runner.columns(table), origin=origin, is_lasting=True)
-    # Options for reading files were applied at the load.
-    start, end = (str(time) if time else None for time in options.period())
-    return ais_part(
-        runner, part, AisOptions(bbox=options.bbox, start=start, end=end, max_rejects=1), "ais_part", None
+    tally = (
+        Tally(n_rows, {})
+        if is_whole
+        else _tally(runner, rejects, parts, n_rows, totals["n_positions"], options.max_rejects)
+    )
+    kept = given if is_whole else found.kept
+    has_details = any(_DETAILS & part.fields.keys() for part in parts)
+    described = runner.run(
+        _VESSELS_STAGE,
+        "sightings",
+        "vessels",
+        given=given,
+        ships=found.ships,
+        earlier=None,
+        has_details=has_details,
+        type_names=_ship_type_names(),
+        **arguments,
+    )
+    facts = AisFacts(
+        layouts=list(dict.fromkeys(part.layout_name for part in parts if part.layout_name)),
+        columns=list({repr(part.facts): part.facts for part in parts}.values()),
+        skipped=skipped,
+        tally=tally._asdict(),
+        nulled={name: totals[name] for name in ("speed", "course", "heading") if totals[name]},
+        ships=totals["n_ships"],
+        first_ts=_text(totals["first_ts"]),
+        last_ts=_text(totals["last_ts"]),
+    )
+    positions = runner.output(_STAGE, "positions", kept=kept)
+    are_mmsi = all(part.is_mmsi for part in parts) or _are_mostly_mmsis(totals)
+    ais = AisInput(positions, found.ships, described.vessels, rejects, are_mmsi, is_stored=False, facts=facts)
+    traced_kept = traced if is_whole else runner.output(_STAGE, "kept", given=traced, **arguments)
+    return AisRows(ais, kept, traced_kept, described.sightings, len(labels), ids)
+
+
+def _stored(runner: DuckRunner) -> AisInput:
+    loaded = AIS.require(runner)
+    tables = {"loaded": loaded.positions, "hulls": loaded.vessels}
+    stations = runner.output(_STORED_STAGE, "stations", **tables)
+    n_stations = stations.count() if "station_type" in loaded.positions.columns() else 0
+    found = runner.run(
+        _STORED_STAGE, "positions", "ships", "latest", "totals", has_stations=n_stations, **tables
+    )
+    totals = found.totals.record()
+    facts = AisFacts(
+        layouts=[],
+        columns=[],
+        skipped={},
+        tally=Tally(
+            totals["n_positions"] - n_stations, {"not a ship": n_stations} if n_stations else {}
+        )._asdict(),
+        nulled={},
+        ships=None,
+        first_ts=_text(totals["first_ts"]),
+        last_ts=_text(totals["last_ts"]),
+    )
+    vessels = runner.output(_VESSELS_STAGE, "vessels", ships=found.ships, latest=found.latest)
+    rejects = stations if n_stations else no_rejects(runner)
+    return AisInput(
+        found.positions, found.ships, vessels, rejects, _are_mostly_mmsis(totals), is_stored=True, facts=facts
     )
 
 
-def _parts(runner: DuckRunner, source: object, options: AisOptions) -> tuple[list[AisPart], list[str]]:
+def _parts(runner: DuckRunner, source: object, config: AisConfig) -> tuple[list[AisPart], Skipped]:
     """A file whose dates are all ambiguous waits for another with the same columns to tell day from month."""
     made: list[AisPart] = []
     waiting: list[Part] = []
     day_orders: dict[tuple[str, ...], set[DayOrder]] = {}
 
     def add(part: Part, day_order: DayOrder | None) -> None:
-        made.append(ais_part(runner, part, options, f"ais_part_{len(made)}", day_order))
+        with reading(part.label):
+            made.append(ais_part(runner, part, config, reader.scratch, day_order))
         reader.release(part)
 
-    with Reader(runner, options) as reader:
+    with Reader(runner, config.reading, _POSITION_KEYS) as reader:
         for part in reader.parts(source):
             try:
                 add(part, None)
@@ -138,47 +217,50 @@ def _parts(runner: DuckRunner, source: object, options: AisOptions) -> tuple[lis
         for part in waiting:
             seen = day_orders.get(tuple(part.columns), set())
             add(part, next(iter(seen)) if len(seen) == 1 else None)
-    if not made:
-        raise InputError(" ".join(reader.notes) or "The input holds no table.")
-    return made, [*reader.notes, *(note for part in made for note in part.notes)]
+    return made, reader.skipped
 
 
-def _tally(runner: DuckRunner, options: AisOptions, is_sound: str) -> Tally:
-    """Count the rows, and list the rejects if there are any."""
-    in_window = window(options, or_unknown=True)
-    counts = f"SELECT count(*), count(CASE WHEN {is_sound} THEN 1 END) FROM ais_rows WHERE {in_window}"
-    considered, sound = runner.row(Step("ingest/counts", counts))
-    rows = considered if in_window == "TRUE" else runner.count("ais_rows")
-    if sound == considered:
-        runner.view("ingest/no_rejects", "raw_rejects")
-        return Tally(sound, {}, rows - considered)
-    unsound = f"SELECT * FROM traced_ais_rows WHERE {in_window} AND ({is_sound}) IS NOT TRUE"
-    runner.view(Step("ingest/unsound_rows", unsound))
-    runner.table("ingest/raw_rejects")
-    return account(runner, rows, "raw_rejects", mends=_MENDS, harmless=_HARMLESS, outside=rows - considered)
+def _window(options: AisOptions, earliest: datetime) -> dict[str, object]:
+    """The parameters by which the stages cut the rows to the box and the period."""
+    start, end = options.period()
+    box = parse_bbox(options.bbox) if options.bbox else Bbox(-180.0, -90.0, 180.0, 90.0)
+    crosses_180 = box.west_deg > box.east_deg
+    return box._asdict() | {
+        "has_box": bool(options.bbox),
+        "crosses_180": crosses_180,
+        "least_lon_deg": -180.0 if crosses_180 else box.west_deg,
+        "most_lon_deg": 180.0 if crosses_180 else box.east_deg,
+        "has_period": bool(start or end),
+        "earliest": earliest,
+        "start_ts": max(start or earliest, earliest),
+        "end_ts": end or datetime(9999, 12, 31),
+    }
 
 
-def _check_each_file(runner: DuckRunner, options: AisOptions, parts: list[AisPart]) -> None:
-    """An unreadable file must not pass among many sound ones."""
-    rows = {file: count for part in parts for file, count in part.rows_by_file.items()}
-    for file, faults in runner.rows("ingest/faults_by_file", harmless=list(_HARMLESS)):
-        if faults >= _LEAST_FAULTS_OF_A_FILE and file in rows and faults > options.max_rejects * rows[file]:
-            runner.view("ingest/rejects_of_file", file=file)
-            account(runner, rows[file], "rejects_of_file", mends=_MENDS, harmless=_HARMLESS)
+def _tally(
+    runner: DuckRunner, rejects: Table, parts: Sequence[AisPart], n_rows: int, n_kept: int, max_rejects: float
+) -> Tally:
+    rules: dict[str, Any] = {"max_rejects": max_rejects, "hints": _HINTS, "harmless": _HARMLESS}
+    tally = tally_rows(runner, rejects, n_rows, outside=n_rows - n_kept - rejects.count(), **rules)
+    rows_per_file = {label: count for part in parts for label, count in part.rows_per_file.items()}
+    if len(parts) > 1 or len(rows_per_file) > 1:
+        check_each_file(runner, rejects, rows_per_file, **rules)
+    return tally
 
 
-def view_identities(runner: DuckRunner, options: AisOptions, vessel_id: str) -> None:
-    """After `read_ais`, make `ais_sightings`, what ships said of themselves, and `ais_identities`."""
-    # Details are tidied after grouping, once for each spelling and not for each row.
-    details = ", ".join(f"{sql} AS {field}" for field, sql in ais_fields.tidy_details().items())
-    rows = f"SELECT * FROM ais_rows WHERE ship IS NOT NULL AND {window(options, or_unknown=True)}"
-    runner.view(Step("ingest/named_rows", rows))
-    runner.view("ingest/spellings")
-    sightings = f"SELECT {vessel_id} AS vessel_id, {details}, first_ts, last_ts FROM spellings"
-    runner.view(Step("ingest/ais_sightings", sightings))
-    runner.view("ingest/ais_identities")
+def _ship_type_names() -> list[str | None]:
+    """The name for each code, from 1 on."""
+    names = {
+        code: row["ship_type"]
+        for row in reference("ais_ship_types")
+        for code in range(int(row["first_code"]), int(row["last_code"]) + 1)
+    }
+    return [names.get(code) for code in range(1, max(names) + 1)]
 
 
-def _recognised(parts: list[AisPart]) -> str:
-    layouts = Counter(part.layout.description() for part in parts)
-    return f"Recognised {' and '.join(layouts)}."
+def _are_mostly_mmsis(totals: dict[str, Any]) -> bool:
+    return bool(totals["n_nine_digit_ids"] >= _LEAST_SHARE_OF_MMSIS * totals["n_ships"])
+
+
+def _text(moment: datetime | None) -> str | None:
+    return moment.isoformat(" ") if moment else None

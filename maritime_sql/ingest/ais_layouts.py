@@ -1,35 +1,57 @@
 """Which column of an AIS table holds what. Providers' layouts and column names are rows in reference/."""
 
 import csv
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from maritime_sql.errors import OptionError
-from maritime_sql.ingest.names import chosen_columns, folded, match, no_column
+from maritime_sql.ingest import checks, coordinates
+from maritime_sql.ingest.columns import Column
+from maritime_sql.ingest.config import ReadingConfig, chosen_columns
+from maritime_sql.ingest.fields import Field, Resolved, chosen_in
+from maritime_sql.ingest.names import folded, match
 from maritime_sql.ingest.part import Part
 from maritime_sql.ingest.times import DayOrder
 
-DETAILS = ("name", "imo", "call_sign", "ship_type")
+_DETAILS = ("name", "imo", "call_sign", "ship_type", "length", "to_bow", "to_stern")
+_REPORTED = ("sog", "cog", "heading", "status", "draught", "destination")
+
+_MMSI = r"[2-7]\d{8}(\.0+)?"
+_SEGMENT_ID = r"\d+-\d{4}-\d\d-\d\d.*"
+_ID_HEADER = (
+    r"(^|_)(craft|boat|vessel|ship|vehicle|target|unit|device|asset)_?(id|no|nr|number|key|hash|identifier)$"
+)
+_LEAST_ROWS_TO_REPEAT = 3
+_LEAST_ROWS_TO_REPEAT_IF_NAMED = 100
+"""A column that is called a ship's id is believed for longer, as in a list of where each ship is now."""
+_POSITION_MESSAGES = {1, 2, 3, 18, 19, 27}
+_USUAL_MESSAGES = _POSITION_MESSAGES | {4, 5, 9, 21, 24}
+_DECODER_COLUMNS = ("repeat", "channel", "raim", "accuracy", "scaled", "radio", "maneuver")
+_SHIP_WORDS = (
+    r".*(cargo|tank|fish|passenger|tug|tow|sail|pleasure|pilot|trawl|ferry|bulk|container|yacht|craft).*"
+)
+_STATUS_WORDS = r".*(way|anchor|moored|fishing|defined|unknown|command|restrict|constrain|aground|reserved).*"
+_STATION_WORDS = r"(?i).*(class|station|aton|aids?.?to|report|aircraft|airborne|static).*|[AB]"
 
 
 class Layout(NamedTuple):
-    name: str | None
-    """None where the columns were found by their names alone."""
-    columns: dict[str, str]
-    """The column for each field that has one."""
-    is_mmsi: bool
-    speed_unit: str | None
-    day_order: DayOrder | None
-    negative_course_deg: float | None
-    """What to add to a negative course, where the provider stored it as a signed number."""
+    """What is known of a provider's files."""
 
-    def description(self) -> str:
-        if self.name:
-            return f"the {self.name} layout"
-        shown = [(field, column) for field, column in self.columns.items() if field != "heading"]
-        return "the columns " + ", ".join(f if f == column else f"{column} as {f}" for f, column in shown)
+    name: str | None = None
+    columns: Mapping[str, str] = {}
+    speed_unit: str | None = None
+    day_order: DayOrder | None = None
+    negative_course_deg: float | None = None
+    """What to add to a negative course, where the provider stored it as a signed number."""
+    is_utc: bool = False
+
+
+class SampledPart(NamedTuple):
+    label: str
+    config: ReadingConfig
+    sample: Mapping[str, Column]
 
 
 @cache
@@ -38,44 +60,135 @@ def reference(name: str) -> list[dict[str, str]]:
     return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
 
 
-def find_layout(part: Part, column_options: Sequence[str]) -> Layout:
-    synonyms = {row["field"]: row["names"].split(";") for row in reference("ais_columns")}
-    known = next((row for row in reference("ais_layouts") if _is_layout_of(part, row)), {})
-    by_layout = chosen_columns(known["fields"].split(";")) if known.get("fields") else {}
-    columns = {field: found for field, names in synonyms.items() if (found := match(part.columns, names))}
-    is_mmsi = _says_mmsi(columns.get("vessel_id", ""))
-    for word, name in (by_layout | chosen_columns(column_options)).items():
-        field = next((field for field in synonyms if match([field, *synonyms[field]], [word])), None)
-        if field is None:
-            raise OptionError(f"--column: there is no field {word!r}. The fields are {', '.join(synonyms)}.")
-        if column := match(part.columns, [name]):
-            columns = {other: taken for other, taken in columns.items() if taken != column} | {field: column}
-            is_mmsi = _says_mmsi(word + column) if field == "vessel_id" else is_mmsi
-        elif not part.fault:
-            raise no_column(part.label, word, part.columns, name)
-    if "lon" in columns and "lat" in columns:
-        columns.pop("geometry", None)
-    is_ship_list = columns.keys() & DETAILS and not columns.keys() & {"lon", "lat", "geometry", "sog", "cog"}
-    needed = (
-        ["vessel_id"] if is_ship_list else ["vessel_id", "ts", *["lon", "lat"] * ("geometry" not in columns)]
-    )
-    for field in needed:
-        if field not in columns:
-            raise no_column(part.label, field, part.columns)
-    return Layout(
-        part.format_name or known.get("layout"),
-        {field: columns[field] for field in synonyms if field in columns},
-        is_mmsi,
-        known.get("speed_unit") or None,
-        cast(DayOrder | None, known.get("day_order") or None),
-        float(known.get("negative_course_deg") or 0) or None,
-    )
+@cache
+def ais_fields() -> dict[str, Field]:
+    """The fields with their headers. In the file, a header that starts with ~ is a pattern."""
+    fields = {}
+    for row in reference("ais_columns"):
+        headers = [re.compile(name[1:]) if name[0] == "~" else name for name in row["names"].split(";")]
+        fields[row["field"]] = Field(row["field"], headers, _CHECKS.get(row["field"]))
+    return fields | coordinates.FIELDS
 
 
-def _is_layout_of(part: Part, layout: dict[str, str]) -> bool:
-    has_header = all(match(part.columns, [name]) for name in layout["header"].split(";"))
-    return has_header and layout["delimiter"] in ("", part.delimiter)
+def find_layout(part: Part) -> Layout:
+    if part.format_name:
+        return Layout(part.format_name)
+    headers = {folded(name) for name in part.columns}
+    for row in reference("ais_layouts"):
+        if headers >= set(map(folded, row["header"].split(";"))) and row["delimiter"] in ("", part.delimiter):
+            return Layout(
+                row["layout"],
+                chosen_columns(row["fields"].split(";")) if row["fields"] else {},
+                row["speed_unit"] or None,
+                cast(DayOrder | None, row["day_order"] or None),
+                float(row["negative_course_deg"] or 0) or None,
+                bool(row["is_utc"]),
+            )
+    return Layout()
+
+
+def find_columns(part: Part, table: SampledPart, layout: Layout, *, is_fragment: bool) -> Resolved:
+    """The columns of every field but the time. None is required yet."""
+    fields = ais_fields()
+    if part.format_name:
+        return _decoded_columns(table)
+    given = chosen_in(table, list(fields.values()), table.config.chosen)
+    by_layout = chosen_in(table, list(fields.values()), layout.columns)
+    found = Resolved(
+        table, {field: name for field, name in by_layout.items() if name not in given.values()} | given
+    )
+    ship_id = fields["vessel_id"]._replace(
+        check=lambda column: _are_ship_ids(column, part), pattern=_ID_HEADER
+    )
+    found.take(ship_id)
+    found.take(Field("vessel_id", check=checks.matching(_MMSI, "MMSIs"), pattern=""))
+    if is_fragment:
+        found.take(fields["vessel_id"])
+    coordinates.take_coordinates(found)
+    found.take(
+        fields["message_type"]._replace(
+            check=lambda column: _are_message_types(column, table), pattern="^type$"
+        )
+    )
+    found.take(*(fields[name] for name in ("station_type", *_REPORTED, *_DETAILS, "speed_unit")))
+    found.take(
+        Field(
+            "ship_type", check=checks.matching(rf"(?i)[2-9]\d|{_SHIP_WORDS}", "ship types"), pattern="^type$"
+        )
+    )
+    if found.get("length") or not (found.get("to_bow") and found.get("to_stern")):
+        found.drop("to_bow", "to_stern")
+    return found
+
+
+def is_list_of_ships(found: Resolved) -> bool:
+    """Whether the table describes ships and makes no attempt to give their positions."""
+    placing = {"lon", "lat", "geometry", "sog", "cog"}
+    has_misfit = any(
+        match([name], ["lon", "longitude", "lat", "latitude", "x", "y"]) for name in found.misfits
+    )
+    return bool(found.columns.keys() & _DETAILS) and not found.columns.keys() & placing and not has_misfit
+
+
+def is_mmsi(found: Resolved) -> bool:
+    """Whether the ids are said to be MMSIs, by their header or by the word that `--column` uses."""
+    column = found.table.sample[found.require("vessel_id")]
+    words = [word for word, name in found.table.config.chosen.items() if match([column.name], [name])]
+    is_by_layout = found.chosen.get("vessel_id") == column.name and not words
+    return is_by_layout or are_segment_ids(column) or any(map(_says_mmsi, (column.name, *words)))
+
+
+def are_segment_ids(column: Column) -> bool:
+    return folded(column.name) == "segid" and column.is_mostly(_SEGMENT_ID)
+
+
+def _decoded_columns(table: SampledPart) -> Resolved:
+    """A decoder calls its columns as the fields are called."""
+    found = Resolved(table, {})
+    found.columns = {"vessel_id" if name == "mmsi" else name: name for name in table.sample}
+    return found
 
 
 def _says_mmsi(name: str) -> bool:
     return "mmsi" in folded(name) or "ssvid" in folded(name)
+
+
+def _are_ship_ids(column: Column, part: Part) -> str | None:
+    if _says_mmsi(column.name) or are_segment_ids(column) or column.is_mostly(_MMSI):
+        return None
+    if folded(column.name) == "segid":
+        return "it names stretches of a track, and a ship has many of those"
+    is_named = bool(re.search("vessel|ship|craft|boat|user|船", folded(column.name)))
+    if len(column.values) < (_LEAST_ROWS_TO_REPEAT_IF_NAMED if is_named else _LEAST_ROWS_TO_REPEAT):
+        return None
+    first_file = column.numbers[: part.rows_per_file[0] if part.rows_per_file else None]
+    is_counter = len(first_file) >= _LEAST_ROWS_TO_REPEAT and first_file in (
+        list(range(start, start + len(first_file))) for start in (0, 1)
+    )
+    if is_counter and not is_named and len(first_file) < len(column.numbers):
+        return "it numbers the rows of each file"
+    return None if column.repeats() else "its values never repeat, so they number rows and not ships"
+
+
+def _are_message_types(column: Column, table: SampledPart) -> str | None:
+    """A column called `type` may hold ship types, and one called `message_id` a serial number."""
+    numbers = column.numbers
+    is_serial = len(set(numbers)) == len(numbers) > 3 and max(numbers) - min(numbers) == len(numbers) - 1
+    is_vague = folded(column.name) == "type" and not match(table.sample, _DECODER_COLUMNS)
+    fitting = sum(number in _USUAL_MESSAGES for number in numbers)
+    if is_serial or is_vague or 2 * fitting <= len(column.values) or max(numbers) > 63:
+        return checks.not_like(column, "AIS message types")
+    return None
+
+
+_CHECKS: dict[str, checks.Check] = {
+    "sog": checks.numbers(-1, 1023),
+    "cog": checks.numbers(-410, 4095),
+    "heading": checks.numbers(-1, 3600),
+    "status": checks.matching(rf"(?i)(\d|1[0-5]|99)([.,]0+)?|{_STATUS_WORDS}", "navigational statuses"),
+    "draught": checks.numbers(0, 3000),
+    "station_type": checks.matching(_STATION_WORDS, "kinds of station"),
+    "length": checks.numbers(0, 1600),
+    "to_bow": checks.numbers(0, 511),
+    "to_stern": checks.numbers(0, 511),
+}

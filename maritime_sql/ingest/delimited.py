@@ -9,37 +9,38 @@ import csv
 import io
 import re
 from collections import deque
-from pathlib import Path
 from typing import IO, NamedTuple
 
 from maritime_sql.errors import InputError
 from maritime_sql.ingest import text
 from maritime_sql.ingest.dialect import Dialect
 from maritime_sql.ingest.files import File, Scratch
-from maritime_sql.ingest.records import Record, fits, records
+from maritime_sql.ingest.records import PADDING, Record, fits, mark_of, records
 
 _QUOTED = re.compile(rb'"[^"\r\n]*"')
 
 
 class Regular(NamedTuple):
-    path: Path
+    file: File
+    dialect: Dialect
     rows: int
-    is_mended: bool
+    is_repaired: bool
     """It is a copy with no header, and with one more column: the text of a line that is not a row."""
 
 
 def regular(file: File, dialect: Dialect, scratch: Scratch) -> Regular:
-    rows = _count_if_regular(file, dialect)
-    if rows is not None:
-        return Regular(file.path, rows, is_mended=False)
+    if as_it_is := if_regular(file, dialect):
+        return as_it_is
     with text.opened(file) as stream, scratch.writing() as copy:
-        rows = _mend(file, dialect, stream, copy)
+        rows = _repair(file, dialect, stream, copy)
     scratch.release(file.path)
-    return Regular(Path(copy.name), rows, is_mended=True)
+    return Regular(file.copied_to(copy), dialect, rows, is_repaired=True)
 
 
 def _regular_rows(block: bytes, dialect: Dialect, newline: bytes) -> int | None:
     """The block's rows, if its delimiters, quotes and line ends alone show each line to be one."""
+    if dialect.delimiter == PADDING:
+        return None
     delimiter = dialect.delimiter.encode()
     marks = block.translate(None, bytes(range(1, 128)).translate(None, delimiter + b'"\r\n'))
     if not block.endswith(b"\n"):
@@ -55,21 +56,22 @@ def _regular_rows(block: bytes, dialect: Dialect, newline: bytes) -> int | None:
     return rows if len(dialect.names) > 1 and marks == line * rows else None
 
 
-def _count_if_regular(file: File, dialect: Dialect) -> int | None:
+def if_regular(file: File, dialect: Dialect) -> Regular | None:
     if dialect.skipped_lines > dialect.has_header:
         return None
     rows = -dialect.skipped_lines
     with text.opened(file) as stream:
-        newline = b"\r\n" if b"\r\n" in file.start(1 << 16) else b"\n"
+        newline = b""
         for block in text.blocks(file, stream):
+            newline = newline or (b"\r\n" if b"\r\n" in block else b"\n")
             text.check_is_text(file, block)
             if (more := _regular_rows(block, dialect, newline)) is None:
                 return None
             rows += more
-    return rows
+    return Regular(file, dialect, rows, is_repaired=False)
 
 
-def _mend(file: File, dialect: Dialect, stream: IO[bytes], copy: IO[bytes]) -> int:
+def _repair(file: File, dialect: Dialect, stream: IO[bytes], copy: IO[bytes]) -> int:
     def more() -> str | None:
         line = text.next_line(file, stream)
         return text.decoded(file, line).rstrip("\r\n") if line else None
@@ -85,8 +87,10 @@ def _mend(file: File, dialect: Dialect, stream: IO[bytes], copy: IO[bytes]) -> i
             copy.write(block.replace(b"\n", dialect.delimiter.encode() + b"\n"))
             rows += count
             continue
-        mended = io.StringIO()
-        writer = csv.writer(mended, delimiter=dialect.delimiter, lineterminator="\n", quoting=csv.QUOTE_ALL)
+        repaired = io.StringIO()
+        writer = csv.writer(
+            repaired, delimiter=mark_of(dialect.delimiter), lineterminator="\n", quoting=csv.QUOTE_ALL
+        )
         lines = deque(line.rstrip("\r") for line in block.decode().split("\n")[:-1])
         for record in records(lines, dialect.delimiter, width, more):
             writer.writerows([_row(record, dialect), *[[""] * (width + 1)] * (record.lines - 1)])
@@ -96,18 +100,20 @@ def _mend(file: File, dialect: Dialect, stream: IO[bytes], copy: IO[bytes]) -> i
                 f"{file.label} is truncated: it ends in the middle of line {rows + dialect.skipped_lines:,}. "
                 "Fetch it again, or remove that line."
             )
-        copy.write(mended.getvalue().encode())
+        copy.write(repaired.getvalue().encode())
     return rows
 
 
 def _row(record: Record, dialect: Dialect) -> list[str]:
-    cells, width = record.cells, len(dialect.names)
-    if fits(cells, width) or (dialect.is_trimmed and len(cells) < width):
-        return cells[:width] + [""] * (1 + max(0, width - len(cells)))
-    is_blank = not "".join(cells).strip(" \t\x1a") or record.text.startswith("#")
+    values, width = record.values, len(dialect.names)
+    if dialect.delimiter == " " and not fits(values, width):
+        values = record.text.split()
+    if fits(values, width) or (dialect.is_trimmed and len(values) < width):
+        return values[:width] + [""] * (1 + max(0, width - len(values)))
+    is_blank = not "".join(values).strip(" \t\x1a") or record.text.startswith("#")
     return [""] * width + ["" if is_blank else record.text]
 
 
 def _is_cut_short(record: Record, dialect: Dialect) -> bool:
-    is_row = len(record.cells) > 1 or record.text[:1].isdigit()
-    return is_row and bool(_row(record, dialect)[-1]) and len(record.cells) < len(dialect.names)
+    is_row = len(record.values) > 1 or record.text[:1].isdigit()
+    return is_row and bool(_row(record, dialect)[-1]) and len(record.values) < len(dialect.names)

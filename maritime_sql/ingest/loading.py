@@ -2,70 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.steps import Step, identifier, literal
-from maritime_sql.errors import InputError, OptionError
+from maritime_sql.errors import OptionError
 from maritime_sql.ingest.files import sql_path
-from maritime_sql.units import counted
-
-_SHOWN_CHARACTERS = 120
+from maritime_sql.ingest.tally import Tally, tally_rows
 
 
-class Tally(NamedTuple):
-    kept: int
-    rejected: Mapping[str, int]
-    """Rows by reason, commonest first."""
-    outside: int = 0
-    """Sound rows that the user's own filter left out."""
-
-    @property
-    def read(self) -> int:
-        return self.kept + sum(self.rejected.values()) + self.outside
-
-    def sentence(self) -> str:
-        """
-        >>> Tally(7, {"no time": 3}).sentence()
-        'Read 10 rows: 7 kept, 3 rejected (3 no time).'
-        """
-        reasons = ", ".join(f"{rows:,} {reason}" for reason, rows in self.rejected.items())
-        return (
-            f"Read {counted(self.read, 'row')}: {self.kept:,} kept, {sum(self.rejected.values()):,} rejected"
-            + (f" ({reasons})" if reasons else "")
-            + (f", {self.outside:,} outside the box or period." if self.outside else ".")
-        )
-
-
-def account(
-    runner: Runner,
-    rows_read: int,
-    rejects: str,
-    *,
-    mends: Mapping[str, str] | None = None,
-    harmless: Sequence[str] = (),
-    outside: int = 0,
-) -> Tally:
-    """Tally `rejects(reason, file, row_number, row_text)`, and fail if they are most of the rows read.
-
-    `mends` has advice by reason. Rows with a `harmless` reason count neither for nor against the input.
-    """
-    runner.alias(rejects, "tallied_rejects")
-    rejected = dict(runner.rows("ingest/reject_counts"))
-    tally = Tally(rows_read - outside - sum(rejected.values()), rejected, outside)
-    faults = {reason: rows for reason, rows in rejected.items() if reason not in harmless}
-    if sum(faults.values()) > getattr(runner.options, "max_rejects", 0.5) * (
-        tally.kept + outside + sum(faults.values())
-    ):
-        reason = next(iter(faults))
-        file, row_number, row_text = runner.row("ingest/first_reject", reason=reason)
-        raise InputError(
-            f"Too many rows are rejects. {tally.sentence()} "
-            f"The first with {reason} is row {row_number:,} of {file}: "
-            f"{(row_text or '')[:_SHOWN_CHARACTERS]!r}. {(mends or {}).get(reason, 'Check --column.')} "
-            "To go on with the rest, use --max-rejects 1."
-        )
-    return tally
+def account(runner: Runner, rows_read: int, rejects: str, *, mends: Mapping[str, str] | None = None) -> Tally:
+    most = getattr(runner.options, "max_rejects", 0.5)
+    return tally_rows(runner, runner.existing(rejects), rows_read, max_rejects=most, hints=mends)
 
 
 def stored_table(runner: Runner, table: str) -> str | None:

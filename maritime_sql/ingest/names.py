@@ -2,19 +2,50 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from maritime_sql.errors import InputError, OptionError
+from maritime_sql.ingest.config import chosen_columns as chosen_columns
 
 _LISTED = 30
-_RESERVED = ("rowid", "_file", "_row", "_text", "_bad_line")
+_RESERVED = ("rowid", "_file", "_row", "_text", "_file_no", "_fault")
 
 
+@cache
 def folded(name: str) -> str:
     """
     >>> folded("# Base_Date Time ")
     'basedatetime'
     """
     return re.sub(r"[\W_]+", "", name.casefold()) or name.strip()
+
+
+@cache
+def snake_case(name: str) -> str:
+    """
+    >>> snake_case("PscInspectionID"), snake_case("IMONumber (7 digits)")
+    ('psc_inspection_id', 'imo_number_7_digits')
+    """
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", name)
+    return re.sub(r"[\W_]+", "_", spaced.lower()).strip("_")
+
+
+@cache
+def without_unit(name: str) -> str:
+    """
+    >>> without_unit("Speed [km/h]")
+    'Speed'
+    """
+    return re.sub(r"\s*[(\[\uff08].*[)\]\uff09]$", "", name)
+
+
+def listing(names: Iterable[str], most: int = _LISTED) -> str:
+    """
+    >>> listing("abc", most=2)
+    'a, b and 1 more'
+    """
+    shown = [name[:40] for name in names]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if shown[most:] else "")
 
 
 def distinct_names(header: Iterable[str]) -> list[str]:
@@ -34,17 +65,6 @@ def distinct_names(header: Iterable[str]) -> list[str]:
     return list(names.values())
 
 
-def chosen_columns(pairs: Sequence[str]) -> dict[str, str]:
-    """The `--column FIELD=NAME` options, as names by field."""
-    chosen = {}
-    for pair in pairs:
-        field, _, name = pair.partition("=")
-        if not (field.strip() and name.strip()):
-            raise OptionError(f"--column: {pair!r} is not FIELD=NAME, such as lon=Longitude.")
-        chosen[field.strip().lower()] = name.strip()
-    return chosen
-
-
 def check_fields(pairs: Sequence[str], fields: Iterable[str]) -> None:
     """Refuse a `--column` whose field the command does not have."""
     known = list(fields)
@@ -59,7 +79,7 @@ def match(columns: Iterable[str], wanted: Iterable[str]) -> str | None:
     'Speed (kn)'
     """
     names = list(columns)[::-1]
-    spellings = {folded(re.sub(r"\s*[(\[].*[)\]]$", "", name)): name for name in names}
+    spellings = {folded(without_unit(name)): name for name in names}
     spellings |= {folded(name): name for name in names}
     for name in wanted:
         if name in names:
@@ -70,10 +90,10 @@ def match(columns: Iterable[str], wanted: Iterable[str]) -> str | None:
 
 
 def no_column(label: str, field: str, columns: Iterable[str], chosen: str | None = None) -> InputError:
-    names = list(columns)
-    listing = ", ".join(name[:40] for name in names[:_LISTED]) + (", ..." if names[_LISTED:] else "")
     if chosen:
-        return InputError(f"--column {field}={chosen}: {label} has no such column. It has: {listing}.")
+        return InputError(
+            f"--column {field}={chosen}: {label} has no such column. It has: {listing(columns)}."
+        )
     return InputError(
-        f"{label} has no {field} column. Name it with --column {field}=NAME. It has: {listing}."
+        f"{label} has no {field} column. Name it with --column {field}=NAME. It has: {listing(columns)}."
     )

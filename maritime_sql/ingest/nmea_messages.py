@@ -14,7 +14,14 @@ FRAGMENT_LINES = 200
 
 _TAG_TIME = re.compile(rb"(?:^|,)c:(\d+(?:\.\d+)?)")
 _TAG_GROUP = re.compile(rb"(?:^|,)(?:g:\d+-\d+-|\dG\d+:)(\w+)")
-_TRAILING_TIME = re.compile(rb"[,;\s](\d{10}(?:\d{3}|\.\d+)?|\d{4}-\d\d-\d\d[T ][^,;]+)(?=[,;\s]|$)")
+# A count since 1970, fourteen digits of date and time, or a date and a time of day with any zone.
+_TIME = re.compile(
+    rb"(?<![\w.])(\d{10}(?:\d{3}|\.\d+)?|(?:19|20)\d{6}[T_-]?\d{6}(?:\.\d+)?Z?"
+    rb"|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}[T ,]+\d\d?:\d\d[\d:.]*(?: ?[AP]M)?(?: ?(?:Z|UTC|GMT|[+-]\d\d:?\d*))*)(?![\w.])"
+)
+_SENTENCE_START = re.compile(rb"![A-Z]{2}VD[MO],")
+_CATCHER_TIME = re.compile(rb"\( MSG: .*timestamp: (\d{8})(\d{6})")
+"""The receiver AIS-catcher writes this after a sentence, always in UTC."""
 
 Message = tuple[int, bytes, bytes, AISSentence | str]
 """Its first line's number, its text, its time as written, and its sentence or the reason that it has none."""
@@ -27,7 +34,9 @@ def messages(lines: Iterable[tuple[int, bytes]]) -> Iterator[Message]:
     for number, line in lines:
         line = line.strip()
         start = line.find(b"!")
-        if start < 0 or line[start + 3 : start + 5] != b"VD":
+        if start >= 0 and line[start + 3 : start + 5] != b"VD":
+            start = found.start() if (found := _SENTENCE_START.search(line)) else -1
+        if start < 0:
             if b"$PGHP,1," in line:
                 announced = _gatehouse_time(line)
             elif line.startswith(b"\\") and line.endswith(b"\\"):
@@ -37,16 +46,16 @@ def messages(lines: Iterable[tuple[int, bytes]]) -> Iterator[Message]:
             continue
         end = line.find(b"*", start) + 3
         time, group, announced = announced, b"", b""
-        if start and line[0] == ord("\\"):
-            tags = _tags(line[:start])
+        before = line[:start]
+        if before.endswith(b"\\"):
+            before, _, blocks = before.partition(b"\\")
+            tags = _tags(blocks)
             if tags is None:
                 yield number, line, b"", "bad checksum"
                 continue
             time, group = tags[0] or time, tags[1]
-        elif start and not time:
-            time = line[:start].strip(b" \t,;[]")
-        if not time and end < len(line) and (trailing := _TRAILING_TIME.findall(line, end)):
-            time = trailing[-1]
+        if not time and (before or end < len(line)):
+            time = _time_beside(before, line[end:])
         try:
             sentence = AISSentence(line[start:end])
         except (AISBaseException, ValueError):
@@ -69,6 +78,16 @@ def messages(lines: Iterable[tuple[int, bytes]]) -> Iterator[Message]:
                 waiting[key] = first, texts, time, parts
     for first, texts, time, _ in waiting.values():
         yield first, b" ".join(texts), time, "incomplete message"
+
+
+def _time_beside(before: bytes, after: bytes) -> bytes:
+    """Text before the sentence that is like no known time is kept, since `--time-format` may read it."""
+    if leading := before and _TIME.search(before):
+        return leading[1]
+    if b"(" in after and (caught := _CATCHER_TIME.search(after)):
+        return b"%sT%sZ" % caught.groups()
+    trailing: list[bytes] = _TIME.findall(after)
+    return trailing[-1] if trailing else before.strip(b" \t,;:[]")
 
 
 @lru_cache(maxsize=256)

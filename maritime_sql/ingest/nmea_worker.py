@@ -1,4 +1,4 @@
-"""Decodes a stretch of an NMEA log to tab-separated rows on standard output. `nmea.py` starts one a core."""
+"""Decodes a stretch of an NMEA log to tab-separated rows on standard output. `nmea.py` starts one per core."""
 
 import os
 import sys
@@ -15,11 +15,11 @@ _POSITION_BITS = {1: 137, 2: 137, 3: 137, 4: 134, 18: 133, 19: 271, 27: 94}
 """By message type: a shorter payload would be decoded to a wrong place."""
 _STATIC_TYPES = (5, 24)
 _PRINTABLE = bytes(byte if 32 <= byte < 127 else ord("?") for byte in range(256))
-_NO_POSITION, _NO_DETAILS = "\t" * 4, "\t" * 3
+_NO_POSITION, _NO_DETAILS = "\t" * 5, "\t" * 6
 
 
 def row(message: Message) -> str:
-    """The cells of `nmea.COLUMNS`. Only a row that may be rejected carries its text."""
+    """The values of `nmea.COLUMNS`. Only a row that may be rejected carries its text."""
     number, line, written_time, sentence = message
     time = written_time.decode() if written_time.isdigit() else _printable(written_time)
     if isinstance(sentence, str):
@@ -33,33 +33,38 @@ def row(message: Message) -> str:
         return _reject(number, line, "undecodable message")
     if len(sentence.bv) < _POSITION_BITS.get(kind, 160):
         return _reject(number, line, "undecodable message")
+    start = f"{number}\t{said.mmsi}\t{time}\t{kind}"
     if kind in _STATIC_TYPES:
-        return f"{number}\t{said.mmsi}\t{time}\t{_NO_POSITION}\t{_details(said)}\t\t{_printable(line)}\n"
+        return f"{start}\t{_NO_POSITION}\t{_details(said)}\t\t{_printable(line)}\n"
     lon, lat = said.lon, said.lat
-    if kind == 4:
-        motion = "\t\t"
+    if kind <= 3:
+        motion = f"{said.speed}\t{said.course}\t{said.heading}\t{int(said.status)}"
+    elif kind == 4:
+        motion = "\t\t\t"
     elif kind == 27:
-        motion = f"{'' if said.speed == 63 else said.speed}\t{said.course}\t"
+        motion = f"{said.speed}\t{said.course}\t\t{int(said.status)}"
     else:
-        motion = f"{said.speed}\t{said.course}\t{said.heading}"
-    is_sound = -180 <= lon <= 180 and -90 <= lat <= 90 and len(time) in (10, 13) and time.isdigit()
+        motion = f"{said.speed}\t{said.course}\t{said.heading}\t"
+    is_sound = (
+        kind != 4 and -180 <= lon <= 180 and -90 <= lat <= 90 and len(time) in (10, 13) and time.isdigit()
+    )
     verdict = "\t" if is_sound else f"{'' if time else 'no time'}\t{_printable(line)}"
     details = _details(said) if kind == 19 else _NO_DETAILS
-    return f"{number}\t{said.mmsi}\t{time}\t{lon}\t{lat}\t{motion}\t{details}\t{verdict}\n"
+    return f"{start}\t{lon}\t{lat}\t{motion}\t{details}\t{verdict}\n"
 
 
 def _details(said: Any) -> str:
-    ship_type = int(getattr(said, "ship_type", None) or 0)
+    def value(name: str) -> Any:
+        return getattr(said, name, None) or 0
+
+    details = [*map(value, ("shipname", "imo", "callsign")), int(value("ship_type")), value("destination")]
     return "\t".join(
-        [
-            *(str(getattr(said, name, None) or "") for name in ("shipname", "imo", "callsign")),
-            str(ship_type or ""),
-        ]
+        str(each or "") for each in (*details, value("to_bow") + value("to_stern"), value("draught"))
     )
 
 
 def _reject(number: int, line: bytes, reason: str) -> str:
-    return f"{number}\t\t\t{_NO_POSITION}\t{_NO_DETAILS}\t{reason}\t{_printable(line)}\n"
+    return f"{number}\t\t\t\t{_NO_POSITION}\t{_NO_DETAILS}\t{reason}\t{_printable(line)}\n"
 
 
 def _printable(text: bytes) -> str:

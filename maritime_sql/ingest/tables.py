@@ -1,46 +1,93 @@
 """Any kind of table, from any source, as one view."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step, identifier, literal
+from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.steps import identifier, literal
+from maritime_sql.engine.tables import Table
 from maritime_sql.errors import InputError
 from maritime_sql.ingest import values
-from maritime_sql.ingest.names import chosen_columns, folded, match, no_column
-from maritime_sql.ingest.part import BAD_LINE, WRONG_WIDTH, Part, copy_rows
+from maritime_sql.ingest.columns import Column, sample_columns
+from maritime_sql.ingest.config import ReadingConfig
+from maritime_sql.ingest.folders import Skipped
+from maritime_sql.ingest.names import folded, match, no_column
+from maritime_sql.ingest.part import Part, numbered, reading
 from maritime_sql.ingest.parts import Reader
-from maritime_sql.ingest.times import DayOrder, time_sql
+from maritime_sql.ingest.summary import skipped_sentences
+from maritime_sql.ingest.tally import no_rejects
+from maritime_sql.ingest.text import EncodingError
+from maritime_sql.ingest.times import DayOrder, read_times
 from maritime_sql.options.reading import ReadingOptions
 
 _ORIGIN = ("_file", "_row", "_text")
+_STAGE = "ingest/table"
+
+
+class _Piece(NamedTuple):
+    """The rows of one part, under the column names of the whole input."""
+
+    labels: Sequence[str]
+    names: tuple[str, ...]
+    rows: Table
+    bad_lines: Table | None
+    has_header: bool
 
 
 @dataclass
 class RawTable:
-    """The view `name` has the input's columns, and three more.
+    """An input as it was written.
 
-    `_file` and `_row` say where a row came from (in a text file, its line), and together give the order of
-    each file's rows. `_text` is the whole row, for a reject. The view `unparsed` has the lines that are
-    not rows, as `(reason, file, row_number, row_text)`.
-
-    `text`, `id`, `number`, `whole_number`, `boolean` and `time` give SQL for a column's values, which is
-    NULL where one is missing or unreadable. For the column None it is a typed NULL.
+    `text`, `country`, `id`, `number`, `whole_number`, `boolean` and `time` give SQL for a column's values, which
+    is NULL where one is missing or unreadable. For the column None it is a typed NULL.
     """
 
     runner: DuckRunner
-    options: ReadingOptions
-    name: str
-    unparsed: str
+    config: ReadingConfig
+    rows: Table
+    """The input's columns and three more. `_file` and `_row` say where a row came from (in a text file, its
+    line), and together give the order of each file's rows. `_text` is the whole row, for a reject."""
+    bad_lines: Table
+    """The lines that are not rows, as `(reason, file, row_number, row_text)`."""
     label: str
+    files: Sequence[str]
     columns: dict[str, str]
     """The name and SQL type of each of the input's columns. Text files give VARCHAR."""
-    summary: list[str]
-    """Sentences about files that were left out."""
+    skipped: Skipped
+    _pieces: Sequence[_Piece] = field(default=(), repr=False)
+    options: ReadingOptions = field(default_factory=ReadingOptions)
+    name: str = ""
+    unparsed: str = ""
+
+    @cached_property
+    def sample(self) -> dict[str, Column]:
+        return sample_columns(self.runner, self.rows, self.columns)
+
+    @property
+    def summary(self) -> list[str]:
+        """Sentences about the files that were left out."""
+        return skipped_sentences(self.skipped)
+
+    @property
+    def has_header(self) -> bool:
+        return all(piece.has_header for piece in self._pieces)
+
+    def by_header(self) -> list["RawTable"]:
+        """One table for each set of columns that some file has."""
+        alike: dict[frozenset[str], list[_Piece]] = {}
+        for piece in self._pieces:
+            alike.setdefault(frozenset(piece.names), []).append(piece)
+        if len(alike) < 2:
+            return [self]
+        tables = [_joined(self.runner, self.config, pieces, self.skipped) for pieces in alike.values()]
+        return [replace(table, label=table.files[0]) for table in tables]
 
     def find(self, field: str, synonyms: Iterable[str] = (), *, required: bool = False) -> str | None:
-        """The column that `--column` gives for the field, or else the first with its name or a synonym."""
-        chosen = chosen_columns(self.options.column).get(field)
+        chosen = self.config.chosen.get(field)
         column = match(self.columns, [chosen] if chosen else [field, *synonyms])
         if column is None and (chosen or required):
             raise no_column(self.label, field, self.columns, chosen)
@@ -51,6 +98,13 @@ class RawTable:
 
     def text(self, column: str | None) -> str:
         return values.text(*self._typed(column))
+
+    def country(self, column: str | None) -> str:
+        """As `text`, but among codes of two letters NA is Namibia."""
+        written = self.sample[column].values if column else []
+        if column and (not written or any(len(value) == 2 and value.isalpha() for value in written)):
+            return f"parse_country_code({self.sample[column].text_sql})"
+        return self.text(column)
 
     def id(self, column: str | None) -> str:
         return values.id_text(*self._typed(column))
@@ -68,50 +122,45 @@ class RawTable:
         """Raises InputError if neither the values, `day_order` nor `--time-format` tell day from month."""
         if column is None:
             return "CAST(NULL AS TIMESTAMP)"
-        where = f"the column {column} of {self.label}"
-        return time_sql(self.runner, self.name, *self._typed(column), self.options, where, day_order).sql
+        times = read_times(self.sample[column], self.label, self.config.time_format, day_order)
+        return times.in_utc(literal(self.config.timezone))
 
     def _typed(self, column: str | None) -> tuple[str, str]:
-        return (
-            ("CAST(NULL AS VARCHAR)", "VARCHAR")
-            if column is None
-            else (identifier(column), self.columns[column])
-        )
+        if column is None:
+            return "CAST(NULL AS VARCHAR)", "VARCHAR"
+        return identifier(column), self.columns[column]
 
 
-def read_table(runner: DuckRunner, source: object, options: ReadingOptions, name: str) -> RawTable:
-    """Read paths, folders, globs, "-", Arrow tables, data frames or relations, or a list of them.
+def read_table(
+    runner: DuckRunner,
+    source: object,
+    options: ReadingOptions,
+    name: str = "",
+    *,
+    rows_from: str | None = None,
+) -> RawTable:
+    """Read paths, folders, globs, "-", queries, Arrow tables, data frames or relations, or a list of them.
 
-    Columns of several files are matched by name, and are NULL for a file that lacks them.
+    Columns of several files are matched by name, and are NULL for a file that lacks them. In nested records,
+    a list whose key or whose objects' keys match `rows_from` gives one row for each of its elements.
     """
-    spellings: dict[str, str] = {}
-    selects, labels = [], []
-    unparsed = [
-        "SELECT '' AS reason, '' AS file, CAST(0 AS BIGINT) AS row_number, '' AS row_text WHERE FALSE"
-    ]
-    with Reader(runner, options) as reader:
-        for at, part in enumerate(reader.parts(source)):
-            numbered = _numbered(runner, part, f"{name}_part_{at}")
-            reader.release(part)
-            cells = ", ".join(
-                f"{identifier(column)} AS {identifier(common)}"
-                for column, common in _common_names(part, spellings).items()
-            )
-            is_row = f"NOT {part.is_filler()} AND {part.bad_line or 'NULL'} IS NULL"
-            selects.append(
-                f"SELECT {cells}, _file, _row, {part.row_text()} AS _text FROM {numbered} WHERE {is_row}"
-            )
-            if part.bad_line:
-                lines = f"{literal(WRONG_WIDTH)}, _file, _row, {BAD_LINE}"
-                unparsed.append(f"SELECT {lines} FROM {numbered} WHERE {BAD_LINE} IS NOT NULL")
-            labels.append(part.label)
-    if not selects:
-        raise InputError(" ".join(reader.notes) or "The input holds no table.")
-    runner.view(Step(f"ingest/{name}", united(selects, "UNION ALL BY NAME")))
-    runner.view(Step(f"ingest/{name}_unparsed", united(unparsed)))
-    columns = {column: kind for column, kind in runner.columns(name).items() if column not in _ORIGIN}
-    label = labels[0] if len(labels) == 1 else "the input"
-    return RawTable(runner, options, name, f"{name}_unparsed", label, columns, reader.notes)
+    table = _read(runner, source, ReadingConfig.of(options), rows_from)
+    if name:
+        runner.alias(table.rows.name, name)
+        runner.alias(table.bad_lines.name, f"{name}_unparsed")
+        vars(runner).setdefault("held", []).append(table)
+        table = replace(table, options=options, name=name, unparsed=f"{name}_unparsed")
+    return table
+
+
+def read_side_file(runner: DuckRunner, path: object, flag: str, *, encoding: str = "utf-8") -> RawTable:
+    """Read the file that an option such as `--ports` names. The options for the main input do not apply."""
+    if isinstance(path, str | Path) and not Path(path).expanduser().exists() and "*" not in str(path):
+        raise InputError(f"{flag}: there is no file {path}.")
+    try:
+        return _read(runner, path, ReadingConfig(encoding=encoding, side_flag=flag), None)
+    except EncodingError as error:
+        raise InputError(f"{flag}: {error.cause} Save it as UTF-8.") from error
 
 
 def united(selects: list[str], union: str = "UNION ALL") -> str:
@@ -122,24 +171,61 @@ def united(selects: list[str], union: str = "UNION ALL") -> str:
     return f"({united(selects[:half], union)})\n{union}\n({united(selects[half:], union)})"
 
 
-def _numbered(runner: DuckRunner, part: Part, name: str) -> str:
-    """The part's rows with `_file` and `_row`, as something to put after FROM."""
-    cells = ", ".join([identifier(column) for column in part.columns if column not in _ORIGIN] or ["NULL"])
-    if part.origin:
-        rows = f"SELECT {cells}, {part.origin[0]} AS _file, {part.origin[1]} AS _row FROM {part.scan}"
-        if part.is_lasting:
-            return f"({rows})"
-        copy_rows(runner, part, Step("ingest/copy", rows), name)
-        return name
-    copy_rows(runner, part, Step("ingest/copy", f"SELECT * FROM {part.scan}"), name)
-    return f"(SELECT *, {literal(part.label)} AS _file, rowid + {part.first_row} AS _row FROM {name})"
+def union_by_name(runner: Runner, tables: Sequence[Table]) -> Table:
+    if len(tables) == 1:
+        return tables[0]
+    named = {f"part_{number}": table for number, table in enumerate(tables)}
+    sql = united([f"SELECT * FROM {{{name}}}" for name in named], "UNION ALL BY NAME")
+    return runner.query("ingest/parts", sql, portable=False, **named)
+
+
+def _read(runner: DuckRunner, source: object, config: ReadingConfig, rows_from: str | None) -> RawTable:
+    spellings: dict[str, str] = {}
+    pieces = []
+    with Reader(runner, config, rows_from) as reader:
+        for part in reader.parts(source):
+            pieces.append(_piece(runner, part, _common_names(part, spellings)))
+            reader.release(part)
+    return _joined(runner, config, pieces, reader.skipped)
+
+
+def _piece(runner: Runner, part: Part, common_names: dict[str, str]) -> _Piece:
+    with reading(part.label):
+        rows = part.traced if part.plain else numbered(runner, part, part.traced.materialize())
+    split = runner.run(
+        _STAGE, "good_rows", "bad_lines", numbered=rows, labels=list(part.labels), **part.text_arguments()
+    )
+    rows = split.good_rows
+    if renamed := [
+        f"{identifier(own)} AS {identifier(name)}" for own, name in common_names.items() if own != name
+    ]:
+        sql = f"SELECT * RENAME ({', '.join(renamed)}) FROM {{piece}}"
+        rows = runner.query("ingest/renamed", sql, portable=False, piece=rows)
+    return _Piece(
+        part.labels,
+        tuple(common_names.values()),
+        rows,
+        None if part.plain else split.bad_lines,
+        part.has_header,
+    )
+
+
+def _joined(runner: DuckRunner, config: ReadingConfig, pieces: list[_Piece], skipped: Skipped) -> RawTable:
+    rows = union_by_name(runner, [piece.rows for piece in pieces])
+    bad_lines = union_by_name(
+        runner, [piece.bad_lines for piece in pieces if piece.bad_lines] or [no_rejects(runner)]
+    )
+    files = [label for piece in pieces for label in piece.labels]
+    with reading("the input"):
+        columns = {name: kind for name, kind in rows.columns().items() if name not in _ORIGIN}
+    label = files[0] if len(files) == 1 else "the input"
+    return RawTable(runner, config, rows, bad_lines, label, files, columns, skipped, pieces)
 
 
 def _common_names(part: Part, spellings: dict[str, str]) -> dict[str, str]:
     """Each column's name as the first file that has it spells it."""
     common: dict[str, str] = {}
     for column in part.columns:
-        if column not in _ORIGIN:
-            spelling = spellings.setdefault(folded(column), column)
-            common[column] = column if spelling in part.columns or spelling in common.values() else spelling
+        spelling = spellings.setdefault(folded(column), column)
+        common[column] = column if spelling in part.columns or spelling in common.values() else spelling
     return common

@@ -3,12 +3,17 @@
 import codecs
 import shutil
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO
 
 from maritime_sql.errors import InputError, OptionError
 from maritime_sql.ingest import limits
 from maritime_sql.ingest.files import BLOCK_BYTES, File, Scratch
+
+
+class EncodingError(InputError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} Name its encoding, such as --encoding cp1252 or --encoding utf-16.")
+        self.cause = cause
 
 
 def as_utf8(file: File, encoding: str, scratch: Scratch) -> File:
@@ -28,7 +33,7 @@ def as_utf8(file: File, encoding: str, scratch: Scratch) -> File:
         except UnicodeError as error:
             raise _undecodable(file, encoding) from error
     scratch.release(file.path)
-    return File(file.label, Path(copy.name))
+    return file.copied_to(copy)
 
 
 def without_mark(file: File, scratch: Scratch) -> File:
@@ -37,7 +42,7 @@ def without_mark(file: File, scratch: Scratch) -> File:
         return file
     with opened(file) as stream, scratch.writing() as copy:
         shutil.copyfileobj(stream, copy)
-    return File(file.label, Path(copy.name))
+    return file.copied_to(copy)
 
 
 def opened(file: File) -> IO[bytes]:
@@ -72,16 +77,10 @@ def decoded(file: File, block: bytes) -> str:
 
 def check_is_text(file: File, block: bytes) -> None:
     if b"\0" in block:
-        raise InputError(
-            f"{file.label} holds zero bytes, so it is damaged or not UTF-8 text. "
-            "If it is text, name its encoding, such as --encoding utf-16."
-        )
+        raise EncodingError(f"{file.label} holds zero bytes, so it is damaged or not UTF-8 text.")
     if not block.isascii():
         decoded(file, block)
 
 
-def _undecodable(file: File, encoding: str) -> InputError:
-    return InputError(
-        f"{file.label} is not {encoding} text. "
-        "Name its encoding, such as --encoding cp1252 or --encoding utf-16."
-    )
+def _undecodable(file: File, encoding: str) -> EncodingError:
+    return EncodingError(f"{file.label} is not {encoding} text.")

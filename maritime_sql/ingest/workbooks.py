@@ -2,18 +2,18 @@
 
 import csv
 import io
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from maritime_sql.errors import InputError
 from maritime_sql.ingest.dialect import find_dialect
 from maritime_sql.ingest.files import File, Scratch
+from maritime_sql.ingest.folders import Skipped
 
 if TYPE_CHECKING:
     import pyarrow
 
 
-def sheets(file: File, wanted: str | None, scratch: Scratch, notes: list[str]) -> list[File]:
+def sheets(file: File, wanted: str | None, scratch: Scratch, skipped: Skipped) -> list[File]:
     """The wanted sheet, or else the longest and every other with its header."""
     try:
         import fastexcel
@@ -35,25 +35,25 @@ def sheets(file: File, wanted: str | None, scratch: Scratch, notes: list[str]) -
         raise InputError(f"Cannot read the workbook {file.label}: {str(error).splitlines()[0]}") from error
     names = sorted((name for name in cells if cells[name].num_rows), key=lambda name: -cells[name].num_rows)
     copies = {
-        name: _as_csv(f"{file.label}[{name}]" if names[1:] else file.label, cells[name], scratch)
+        name: _as_csv(
+            file._replace(label=f"{file.label}[{name}]") if names[1:] else file, cells[name], scratch
+        )
         for name in names
     }
-    headers = {name: dialect.names for name, copy in copies.items() if (dialect := find_dialect(copy))}
+    headers = {name: dialect.names for name, copy in copies.items() if (dialect := find_dialect(copy, "\t"))}
     longest = next(iter(headers.values()), None)
-    if others := [name for name, header in headers.items() if header != longest]:
-        notes.append(
-            f"Left out the sheets of {file.label} with other columns: {', '.join(others)}. See --sheet."
-        )
+    others = [name for name, header in headers.items() if header != longest]
+    skipped |= {copies[name].label: "a sheet with other columns; see --sheet" for name in others}
     if longest is None:
-        notes.append(f"{file.label} is empty.")
+        skipped[file.label] = "empty"
     return [copies[name] for name in cells if name in headers and name not in others]
 
 
-def _as_csv(label: str, cells: "pyarrow.RecordBatch", scratch: Scratch) -> File:
+def _as_csv(sheet: File, cells: "pyarrow.RecordBatch", scratch: Scratch) -> File:
     with scratch.writing() as copy, io.TextIOWrapper(copy, "utf-8", newline="") as text:
         # The extra, empty cell lets even a sheet of one column show its delimiter.
         columns = [column.to_pylist() for column in cells.columns] + [[None] * cells.num_rows] * (
             cells.num_columns < 2
         )
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(zip(*columns, strict=True))
-    return File(label, Path(copy.name))
+    return sheet.copied_to(copy)

@@ -1,4 +1,4 @@
-"""Options for reading AIS."""
+"""Options for reading AIS, and for loading AIS and ports."""
 
 import os
 from collections.abc import Mapping
@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from maritime_sql.errors import OptionError
 from maritime_sql.options.base import option
-from maritime_sql.options.reading import TimedReadingOptions, parse_zone
+from maritime_sql.options.reading import ReadingOptions, TimedReadingOptions, parse_zone
+from maritime_sql.options.run import LoadOptions, ReplaceOptions
 
 
 class Bbox(NamedTuple):
@@ -47,8 +48,9 @@ class AisOptions(TimedReadingOptions):
     bbox: str | None = option(None, "Keep positions in this box of degrees.", "W,S,E,N", parse_bbox)
     start: str | None = option(None, "Keep positions from this time on.", "TIME", parse_time)
     end: str | None = option(None, "Keep positions before this time.", "TIME", parse_time)
-    speed_unit: Literal["knots", "tenths", "km/h", "m/s"] | None = option(
-        None, "The unit of the input's speeds; by default its layout's, else knots."
+    speed_unit: Literal["knots", "tenths", "km/h", "m/s", "mph"] | None = option(
+        None,
+        "The unit of the input's speeds. By default it is the one that the header or the positions show.",
     )
 
     def __post_init__(self) -> None:
@@ -73,15 +75,14 @@ class AisOptions(TimedReadingOptions):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class LoadAisOptions(AisOptions):
-    """Load AIS positions and ships from providers' tables or raw NMEA.
+class LoadAisOptions(LoadOptions, AisOptions):
+    """Load ship positions from AIS (Automatic Identification System) tables or raw NMEA logs.
 
-    Rows are added to what --db or --out holds, and a position that is there already is left out.
+    The rows are added to what --db or --out holds, and a position that is there already is left out.
+    The summary says which columns were used, and in which units and time zone.
     """
 
     EXAMPLE = "load ais 'downloads/*.csv' --db ais.duckdb"
-
-    replace: bool = option(False, "Replace what was loaded before, and do not add to it.")
 
     @classmethod
     def implied(cls, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -91,3 +92,14 @@ class LoadAisOptions(AisOptions):
         threads = given.get("threads")
         cores = threads if isinstance(threads, int) else os.cpu_count() or 1
         return {"memory_limit": f"{max(1000, 250 * cores)}MB"}
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class LoadPortsOptions(ReplaceOptions, ReadingOptions):
+    """Load your own list of ports, each with a name, a longitude and a latitude.
+
+    The list takes the place of any that was loaded before. Analyses with the same --db or --out then use it
+    in place of the World Port Index.
+    """
+
+    EXAMPLE = "load ports harbours.csv --db ais.duckdb"

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, NamedTuple
 from maritime_sql.options.base import FilePath, option, positive
 from maritime_sql.options.cleaning import CleaningOptions
 from maritime_sql.options.engine import EngineOptions
-from maritime_sql.options.reading import ReadingOptions
 from maritime_sql.units import duration_s, length_m
 
 _STEPS_S = (60, 300, 600, 1800)
@@ -43,16 +42,6 @@ def reach(text: str) -> None:
 def radius(text: str) -> None:
     positive(length_m)(text)
     reach(text)
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class LoadPortsOptions(ReadingOptions):
-    """Load your own list of ports, with a name, a longitude and a latitude each.
-
-    Analyses with the same --db then use it in place of the World Port Index.
-    """
-
-    EXAMPLE = "load ports harbours.csv --db ais.duckdb"
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

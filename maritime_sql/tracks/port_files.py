@@ -1,53 +1,62 @@
 """A user's own list of ports."""
 
-from dataclasses import replace
+from typing import NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import InputError
-from maritime_sql.ingest.tables import read_table
-from maritime_sql.options.reading import ReadingOptions
-
-_NAMES = ("main port name", "port name", "name", "harbour", "harbor", "label", "libelle_po", "anchorage")
-_COUNTRIES = ("country code", "country name", "iso3")
-_LONGITUDES = ("longitude", "long", "lng", "x", "xcoord")
-_LATITUDES = ("latitude", "y", "ycoord")
+from maritime_sql.ingest import coordinates
+from maritime_sql.ingest.columns import Column
+from maritime_sql.ingest.fields import ColumnFacts, Field, Resolved, chosen_in
+from maritime_sql.ingest.tables import RawTable, read_side_file
+from maritime_sql.ingest.tally import first_rejects
 
 
-def read_ports(runner: DuckRunner, source: object, options: ReadingOptions) -> tuple[int, int]:
-    """Make `listed_ports(port, country, lon, lat)` and `port_rejects`, and return how many rows each has."""
-    table = read_table(runner, source, options, "port_table")
-    fields = {
-        "port": table.text(table.require("port", _NAMES)),
-        "country": table.text(table.find("country", _COUNTRIES)),
-        "lon": table.number(table.require("lon", _LONGITUDES)),
-        "lat": table.number(table.require("lat", _LATITUDES)),
-    }
-    values = ", ".join(f"{sql} AS {field}" for field, sql in fields.items())
-    runner.view(Step("trips/port_values", f"SELECT {values}, _file, _row, _text FROM {table.name}"))
-    runner.view("trips/port_rows")
-    return runner.table("trips/own_ports", "listed_ports"), runner.table("trips/port_rejects")
+def _are_names(column: Column) -> str | None:
+    return "its values are numbers" if 2 * len(column.numbers) > len(column.values) else None
 
 
-def read_all_ports(runner: DuckRunner, path: object, options: ReadingOptions) -> int:
-    """For `--ports`, which has no rejects: a port that went missing would change the results unseen."""
-    try:
-        ports, rejects = read_ports(runner, path, replace(options, column=()))
-    except InputError as error:
-        advice = " For ports, --column is an option of `load ports`." if "--column" in str(error) else ""
-        raise InputError(f"--ports: {error}{advice}") from error
-    if rejects:
-        reason, file, row_number, _ = runner.row(
-            Step("trips/port_reject", "SELECT * FROM port_rejects LIMIT 1")
-        )
-        raise InputError(
-            f"--ports: row {row_number} of {file} cannot be used: {reason}. Mend it, or use `load ports`, "
-            "which sets such rows aside."
-        )
-    return ports
+_PORT = Field(
+    "port",
+    ["main port name", "port name", "name", "harbour", "harbor", "label", "libelle_po", "anchorage", "港口"],
+    _are_names,
+    pattern=r"^(?!.*(country|region|state|alt)).*name",
+)
+_COUNTRY = Field("country", ["country code", "country name", "iso3", "iso2"])
+
+
+class PortList(NamedTuple):
+    ports: Table
+    """`port, country, lon, lat`."""
+    rejects: Table
+    columns: ColumnFacts
+
+
+def read_ports(raw: RawTable) -> PortList:
+    found = Resolved(raw, chosen_in(raw, [_PORT, _COUNTRY, *coordinates.FIELDS.values()], raw.config.chosen))
+    coordinates.take_coordinates(found)
+    found.take(_PORT, _COUNTRY)
+    found.take(_PORT._replace(check=None, pattern=None))
+    name, place = found.require("port"), coordinates.read_coordinates(found)
+    fields = {"port": raw.text(name), "country": raw.country(found.get("country"))} | place.sql
+    sql = f"SELECT {', '.join(f'{sql} AS {field}' for field, sql in fields.items())}, _file, _row, _text FROM {{given}}"
+    parsed = raw.runner.query("ingest/port_values", sql, portable=False, given=raw.rows)
+    read = raw.runner.run("ingest/ports", parsed=parsed, bad_lines=raw.bad_lines)
+    return PortList(read.ports, read.rejects, found.facts(place.units))
 
 
 def read_port_list(runner: DuckRunner, path: object) -> Table:
-    read_all_ports(runner, path, ReadingOptions())
-    return runner.existing("listed_ports")
+    """For `--ports`, which has no rejects: a port that went missing would change the results unseen."""
+    listed = read_ports(read_side_file(runner, path, "--ports"))
+    for reason, file, row_number, _ in first_rejects(runner, listed.rejects).rows():
+        raise InputError(
+            f"--ports: row {row_number:,} of {file} cannot be used: {reason}. Correct it, or use `load ports`, "
+            "which sets such rows aside."
+        )
+    return listed.ports
+
+
+def read_all_ports(runner: DuckRunner, path: object, options: object) -> int:
+    vars(runner)["held_ports"] = ports = read_port_list(runner, path)
+    runner.alias(ports.name, "listed_ports")
+    return ports.count()

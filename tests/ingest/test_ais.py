@@ -39,7 +39,7 @@ LAYOUTS = {
     "Global Fishing Watch": "mmsi,timestamp,distance_from_shore,speed,lat,lon\n"
     "219000001.0,1706788800.0,0,12.3,55.25,10.5",
     "time as ts": json.dumps({"type": "FeatureCollection", "features": [FEATURE]}),
-    "Time as ts": "MMSI,Date,Time,Long,Lat,SPEED (KNOTSx10)\n"
+    "Time as clock": "MMSI,Date,Time,Long,Lat,SPEED (KNOTSx10)\n"
     "219000001,2024-02-01,12:00:00,10°30'E,55.25 N,123",
     "wkt as geometry": "mmsi,ts,wkt,sog\n219000001,2024-02-01 12:00,POINT (10.5 55.25),12.3",
 }
@@ -54,8 +54,9 @@ def test_layouts(layout, write):
 
 def test_different_layouts_in_one_call(write, tmp_path, positions):
     for number, content in enumerate(LAYOUTS.values()):
-        write(content, f"in/{number}.txt")
-    assert positions(tmp_path / "in", WITH_SPEED) == [FIX] * len(LAYOUTS)
+        write(content.replace("219000001", f"{219_000_100 + number}"), f"in/{number}.txt")
+    expected = [(f"{219_000_100 + number}", *FIX[1:]) for number in range(len(LAYOUTS))]
+    assert positions(tmp_path / "in", WITH_SPEED) == expected
 
 
 def test_speeds_with_decimals_are_not_tenths(write, positions):
@@ -202,7 +203,7 @@ def test_a_list_of_ships_beside_the_positions(write):
 
 @pytest.mark.parametrize("ending", ["csv", "parquet"])
 def test_box_and_period_over_partitions(ending, tmp_path, positions):
-    rows = """SELECT 1 AS mmsi, TIMESTAMP '2024-02-01' + to_days(day::INT) AS ts, lon, 5 AS lat, day
+    rows = """SELECT 1 AS mmsi, TIMESTAMP '2024-02-01 01:00' + to_days(day::INT) AS ts, lon, 5 AS lat, day
         FROM range(4) AS days(day), unnest([-179, 0, 179]) AS lons(lon)"""
     duckdb.execute(f"COPY ({rows}) TO '{tmp_path / 'in'}' (FORMAT {ending}, PARTITION_BY (mmsi, day))")
     window = {"bbox": "170,0,-170,10", "start": "2024-02-02", "end": datetime(2024, 2, 4, tzinfo=UTC)}
@@ -217,9 +218,9 @@ def test_box_and_period_over_partitions(ending, tmp_path, positions):
         ({"column": ["colour=lon"]}, OptionError, "no field 'colour'"),
         ({"column": ["lon"]}, OptionError, "FIELD=NAME"),
         ({"column": ["lon=east"]}, InputError, "no such column"),
-        ({"timezone": "Mars/Olympus"}, OptionError, "--timezone"),
+        ({"timezone": "Mars/Olympus"}, OptionError, "timezone"),
         ({"time_format": "%Q"}, OptionError, "--time-format"),
-        ({"start": "soon"}, OptionError, "--start"),
+        ({"start": "soon"}, OptionError, "start"),
         ({"start": "2024-02-02", "end": "2024-02-01"}, OptionError, "not before"),
     ],
 )

@@ -11,9 +11,8 @@ import pytest
 
 from maritime_sql import InputError, OptionError
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step
 from maritime_sql.ingest import files, limits, text
-from maritime_sql.ingest.baskets import read_baskets
+from maritime_sql.ingest.baskets import read_transactions
 from maritime_sql.ingest.tables import read_table
 from maritime_sql.options.reading import TimedReadingOptions
 from maritime_sql.options.rules import RulesOptions
@@ -21,11 +20,11 @@ from maritime_sql.options.rules import RulesOptions
 
 def read(source, **given):
     options = TimedReadingOptions(**given)
-    return read_table(DuckRunner(options), source, options, "rows_read")
+    return read_table(DuckRunner(options), source, options)
 
 
 def select(table, columns, view=None):
-    return table.runner.rows(Step("test", f"SELECT {columns} FROM {view or table.name}"))
+    return table.runner.query("test", f"SELECT {columns} FROM {{given}}", given=view or table.rows).rows()
 
 
 def values(kind, written, **given):
@@ -47,7 +46,7 @@ def test_cells_come_back_as_the_csv_module_wrote_them(seed, write, monkeypatch):
     csv.writer(saved, delimiter=",;"[seed % 2]).writerows([["id", "a", "b", "c"], *rows])
     table = read(write(saved.getvalue()))
     assert select(table, "id, a, b, c") == list(map(tuple, rows))
-    assert select(table, "*", table.unparsed) == []
+    assert select(table, "*", table.bad_lines) == []
 
 
 def test_rows_keep_their_line_numbers_and_bad_lines_are_listed(write):
@@ -61,7 +60,7 @@ def test_rows_keep_their_line_numbers_and_bad_lines_are_listed(write):
         (11, "5", "open"),
         (12, "6", "e"),
     ]
-    assert select(table, "row_number, row_text", table.unparsed) == [(7, "2,b"), (9, "4,d,8,9")]
+    assert select(table, "row_number, row_text", table.bad_lines) == [(7, "2,b"), (9, "4,d,8,9")]
 
 
 @pytest.mark.parametrize(
@@ -96,15 +95,6 @@ def test_files_are_matched_by_column_name(write, tmp_path):
         ("A", "07105", None, "2023"),
         ("B", "01101", "x", "2024"),
     ]
-
-
-def test_find_honours_the_column_option(write):
-    table = read(write("IMO No.,Nr\n1,2\n"), column=["ship=nr", "port=harbour"])
-    assert (table.find("imo", ["imo_no"]), table.find("ship"), table.find("flag")) == ("IMO No.", "Nr", None)
-    with pytest.raises(InputError, match=r"no flag column.*--column flag=NAME.*IMO No\., Nr"):
-        table.require("flag")
-    with pytest.raises(InputError, match="port=harbour"):
-        table.find("port")
 
 
 def test_column_names_stay_data(write):
@@ -214,7 +204,18 @@ def test_a_workbook(tmp_path):
 @pytest.mark.parametrize(
     ("content", "is_by_line", "expected"),
     [
-        ("a b \n\nb\tc  d\r\n", True, [["a", "b"], ["b", "c", "d"]]),
+        ("a b \n\nb c  d\r\n", True, [["a", "b"], ["b", "c", "d"]]),
+        ("1 2 \n2\t3  4\n", True, [["1", "2"], ["2", "3", "4"]]),
+        ("fire door\nfire door\tcharts\n", True, [["fire door"], ["charts", "fire door"]]),
+        ('a, b;c\n"d;e";f\ng;h\n', True, [["a, b", "c"], ["d;e", "f"], ["g", "h"]]),
+        ("A,B,C\n1,0,1\n0,0,0\n0,1,\n", False, [["A", "C"], [], ["B"]]),
+        ("ship;A;B\nx;True;False\ny;True;True\n", False, [["A"], ["A", "B"]]),
+        ("tid,A,B\n7,yes,no\n8,no,yes\n", False, [["A"], ["B"]]),
+        (
+            '{"id": 1, "items": [{"product": "a"}, {"product": "b"}]}\n{"id": 2, "items": []}',
+            False,
+            [["a", "b"], []],
+        ),
         ('\ufeffa b,"c, ""d"""\n,,\nb, c,\n', True, [["a b", 'c, "d"'], ["b", "c"]]),
         ("order;product\n1;a\n1.0;b\n2;\n3;07105\n", False, [["a", "b"], [], ["07105"]]),
         ("1,a\n1,b\n2,c\n", False, [["a", "b"], ["c"]]),
@@ -224,20 +225,20 @@ def test_a_workbook(tmp_path):
 def test_baskets(content, is_by_line, expected, write):
     options = RulesOptions(baskets=is_by_line)
     runner = DuckRunner(options)
-    assert read_baskets(runner, write(content), options) == len(expected)
-    found = runner.rows(
-        Step("test", "SELECT list(item ORDER BY item) FROM basket_items GROUP BY basket ORDER BY basket")
-    )
+    baskets = read_transactions(runner, write(content), options)
+    assert baskets.total == len(expected)
+    listed = "SELECT list(item ORDER BY item) FROM {given} GROUP BY basket ORDER BY basket"
+    found = runner.query("test", listed, given=baskets.rows).rows()
     assert [items for (items,) in found] == [items for items in expected if items]
 
 
 def test_baskets_given_as_a_table_are_refused(write):
     options = RulesOptions()
     with pytest.raises(InputError, match="--baskets"):
-        read_baskets(DuckRunner(options), write("a,b\nc,d,e\nf,g\n"), options)
+        read_transactions(DuckRunner(options), write("a,b\nc,d,e\nf,g\n"), options)
 
 
 def test_wide_digits_and_loose_accents_read_as_the_usual_ones(write):
     raw = read(write("id,size,name\n\uff11\uff12,\uff0d\uff14\uff0e\uff15,Zoe\u0308\n12,-4.5,Zo\u00eb\n"))
     cells = f"{raw.id('id')}, {raw.number('size')}, {raw.text('name')}"
-    assert raw.runner.rows(Step("test", f"SELECT {cells} FROM {raw.name}")) == [("12", -4.5, "Zo\u00eb")] * 2
+    assert select(raw, cells) == [("12", -4.5, "Zo\u00eb")] * 2

@@ -1,0 +1,16 @@
+-- Reads the footers of Parquet files.
+-- inputs: none
+-- outputs: schemas, may_hide_nan
+-- portable: no
+
+-- step: schemas (view). One row per file, with its columns as a text that is equal for files of one schema.
+SELECT
+    file_name,
+    string_agg(concat_ws(' ', name, type, converted_type, logical_type), ', ' ORDER BY column_id) AS fields
+FROM parquet_schema($paths)
+WHERE column_id > 0
+GROUP BY file_name;
+
+-- step: may_hide_nan (view). One row: whether the statistics of any file may leave out a NaN. DuckDB's never do.
+SELECT bool_or(NOT starts_with(coalesce(created_by, ''), 'DuckDB')) AS may_hide_nan
+FROM parquet_file_metadata($paths);

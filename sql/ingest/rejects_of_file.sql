@@ -1,3 +1,0 @@
--- A rejected row of one file.
-SELECT * FROM raw_rejects
-WHERE file = $file
