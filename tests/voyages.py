@@ -4,7 +4,7 @@ from tests.tracks.sailing import at, moved
 
 
 def voyage(ship, legs, *, start_min=0, east_m=0, north_m=0, **where):
-    """A fix every 10 minutes of a ship that heads east. A leg is (hours, knots), or (hours, knots, "silent")."""
+    """A ship heads east, with a fix every 10 min. A leg is (hours, knots), or (hours, knots, "silent")."""
     rows, minute = [(ship, at(start_min), *moved(east_m, north_m, **where))], start_min
     for hours, knots, *silent in legs:
         fixes = []

@@ -1,6 +1,6 @@
 -- Finds long, slow stretches far from land. Python measures distances between the outputs.
 -- inputs: fixes(track_no, fix_no, epoch_s, lon, lat, segment_s, segment_m, speed_kn),
---     vessels(track_no, vessel_id, name, ship_type, station), shore_distances(place_no),
+--     vessels(track_no, vessel_id, name, ship_type, station), shore_distances(place_no, shore_distance_m),
 --     nearest_ports(place_no, port, port_distance_m)
 -- outputs: slow_stretches, offshore, loitering
 -- portable: yes
@@ -67,7 +67,8 @@ INNER JOIN {fixes} ON long_stretches.track_no = fixes.track_no AND long_stretche
 
 -- step: offshore. Those with no land in reach.
 SELECT slow_stretches.* FROM {slow_stretches}
-ANTI JOIN {shore_distances} ON slow_stretches.place_no = shore_distances.place_no;
+ANTI JOIN {shore_distances}
+    ON slow_stretches.place_no = shore_distances.place_no AND shore_distances.shore_distance_m < $shore_m;
 
 -- step: loitering. One row per such stretch of a ship away from any port, in order of its start.
 SELECT

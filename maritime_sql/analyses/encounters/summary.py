@@ -9,15 +9,16 @@ from maritime_sql.units import counted, duration_text, length_text
 
 def conclusion(facts: dict[str, Any]) -> str:
     limits = facts["thresholds"]
+    apart, lasting = length_text(limits["distance_m"]), duration_text(limits["min_duration_s"])
     rule = (
-        f"within {length_text(limits['distance_m'])} of each other for {duration_text(limits['min_duration_s'])}, "
+        f"within {apart} of each other for {lasting}, "
         f"under {limits['max_speed_kn']:g} kn and at least {length_text(limits['port_distance_m'])} from port"
     )
     if not facts["encounters"]:
         return f"Found no encounter: no two {'selected ' * bool(facts['selection'])}ships stayed {rule}."
     return (
-        f"Found {counted(facts['encounters'], 'encounter')} between {counted(facts['pairs'], 'pair')} of ships, "
-        f"with {counted(facts['leads'], 'lead')} among them. The ships stayed {rule}."
+        f"Found {counted(facts['encounters'], 'encounter')} between {counted(facts['pairs'], 'pair')} "
+        f"of ships, with {counted(facts['leads'], 'lead')} among them. The ships stayed {rule}."
     )
 
 

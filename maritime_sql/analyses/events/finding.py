@@ -52,7 +52,11 @@ def find_loitering(
     stretches = runner.output("events/loitering", "slow_stretches", fixes=tracks.fixes, **config._asdict())
     by_the_shore = shore_distances(runner, stretches, config.shore_distance_m)
     offshore = runner.output(
-        "events/loitering", "offshore", slow_stretches=stretches, shore_distances=by_the_shore
+        "events/loitering",
+        "offshore",
+        slow_stretches=stretches,
+        shore_distances=by_the_shore,
+        shore_m=config.shore_distance_m,
     )
     loitering = runner.output(
         "events/loitering",

@@ -34,7 +34,7 @@ def find_visits(runner: Runner, tracks: Tracks, zones: Areas, min_gap_s: int, sl
 
 
 def outlines(runner: Runner, zones: Areas) -> Table:
-    """One row per zone, with an outline for maps as WKT: cut at 180 degrees, and simplified where it is long."""
+    """One row per zone, with its outline as WKT: cut at 180 degrees, and simplified if it is long."""
     parts = shapely.clip_by_rect(zones.parts, -180, -90, 180, 90)
     is_long = shapely.get_num_coordinates(parts) > 1000
     parts[is_long] = shapely.simplify(parts[is_long], shapely.length(shapely.envelope(parts[is_long])) / 4000)
