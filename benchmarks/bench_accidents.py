@@ -7,24 +7,38 @@ from statistics import median
 from typing import NamedTuple
 from unittest import mock
 
+import duckdb
 import numpy as np
+import pyarrow
 
-from benchmarks.harness import DATA, SHARED, check_equal, ours, row, side_by_side
+from benchmarks.harness import (
+    DATA,
+    SHARED,
+    check_equal,
+    digest,
+    first_release,
+    ours,
+    report,
+    row,
+    side_by_side,
+)
 from benchmarks.peers import accidents_searches
 from benchmarks.peers.accidents_planted import planted
 from maritime_sql import BudgetError, accidents
 from maritime_sql.analyses.accidents.search import tables
+from maritime_sql.analyses.accidents.search.config import SearchConfig
 from maritime_sql.analyses.accidents.search.evolution import Evolution
-from maritime_sql.analyses.accidents.search.harvest import harvest
+from maritime_sql.analyses.accidents.search.extraction import extract_rules
 from maritime_sql.analyses.accidents.search.memory import Memory
 from maritime_sql.analyses.accidents.search.space import Space
+from maritime_sql.analyses.accidents.weights import shipped
 from maritime_sql.options.accidents import AccidentsOptions
 from maritime_sql.samples import SYNTHETIC_ACCIDENTS
 
 SEEDS = range(10)
 DATA_SEED = 7
 """The defaults were tuned on seeds 0 to 3."""
-OPTIONS = AccidentsOptions()
+CONFIG = SearchConfig.of(AccidentsOptions(), records=0)
 Rule = tuple[tuple[str, ...], str]
 
 
@@ -41,11 +55,12 @@ def synthetic(factors: int, records: int, causes_per_record: int):
 
 INPUTS = {
     "1,032 synthetic collisions": lambda: (SYNTHETIC_ACCIDENTS, {}, set()),
-    "HFACS, 709 reports": lambda: (SHARED / "data/accidents/maib*", {}, set()),
-    "Coast Guard, 78,316 vessels": lambda: (SHARED / "data/accidents/uscg*", {}, set()),
     "9 factors, 50,000 records": partial(synthetic, 9, 50_000, 4),
     "12 factors, 50,000 records": partial(synthetic, 12, 50_000, 4),
 }
+if SHARED.is_dir():
+    INPUTS["HFACS, 709 reports"] = lambda: (SHARED / "data/accidents/maib*", {}, set())
+    INPUTS["Coast Guard, 78,316 vessels"] = lambda: (SHARED / "data/accidents/uscg*", {}, set())
 
 
 def rules_of(result) -> set[Rule]:
@@ -69,11 +84,11 @@ def solved(name: str):
 
 def searched(space: Space, seed: int, search: Callable = lambda *given: Evolution(*given).run()) -> Found:
     started_s = time.perf_counter()
-    memory = Memory(space, OPTIONS)
-    search(memory, OPTIONS, np.random.default_rng([seed, 1]))
-    cells, rights = harvest(memory, OPTIONS)
+    memory = Memory(space, CONFIG)
+    search(memory, CONFIG, np.random.default_rng([seed, 1]))
+    entries, rights = extract_rules(memory, CONFIG)
     seconds = time.perf_counter() - started_s
-    rows = tables.rule_table(memory, cells, rights).to_pylist()
+    rows = tables.rule_table(memory, entries, rights).to_pylist()
     rules = {(tuple(sorted(row["antecedent"])), row["consequent"][0]) for row in rows}
     return Found(rules, memory.evaluations, seconds)
 
@@ -161,14 +176,66 @@ def niaarm() -> None:
 
 
 def whole_process() -> None:
+    """Beside the first release. With its test against chance, a default run may take twice as long."""
+    source, settings, _ = synthetic(9, 50_000, 4)
     jobs = {
         "1,032 synthetic collisions": [SYNTHETIC_ACCIDENTS],
         "1,032 synthetic collisions, --paper": [SYNTHETIC_ACCIDENTS, "--paper"],
-        "Coast Guard, 78,316 vessels": [SHARED / "data/accidents/uscg*"],
+        "9 factors, 50,000 records": [source, "--weights", settings["weights"], "--level", "factor"],
     }
-    commands = [ours("accidents", *arguments, "--out", DATA / "accidents_out") for arguments in jobs.values()]
-    for name, timing in zip(jobs, side_by_side(*commands), strict=True):
-        row(f"accidents, {name}", timing, "", "", "")
+    if SHARED.is_dir():
+        jobs["HFACS, 709 reports"] = [SHARED / "data/accidents/maib*"]
+        jobs["Coast Guard, 78,316 vessels"] = [SHARED / "data/accidents/uscg*"]
+    now, then = DATA / "accidents_out", DATA / "accidents_out_first_release"
+    for name, arguments in jobs.items():
+        timings = side_by_side(
+            ours("accidents", *arguments, "--out", now),
+            [*first_release(), "accidents", *arguments, "--out", then],
+        )
+        # The shipped factors have changed, so only the rules of causes are the same.
+        same = "TRUE" if "--weights" in arguments or "HFACS" in name else "level = 'cause'"
+        rules = f"(SELECT antecedent, consequent, count FROM '{{}}/accidents/rules.parquet' WHERE {same})"
+        check_equal(name, digest(rules.format(now)), digest(rules.format(then)))
+        report(f"accidents, {name}", timings[0], "first release", timings[1])
 
 
-JOBS = {"process": whole_process, "recall": recall, "wide": wide, "niaarm": niaarm}
+def shuffled(table: pyarrow.Table, seed: int) -> pyarrow.Table:
+    """Each column in an order of its own."""
+    rng = np.random.default_rng(seed)
+    return pyarrow.table(
+        [column.take(rng.permutation(len(table))) for column in table.columns], table.column_names
+    )
+
+
+def false_positives(shuffles: int = 20) -> None:
+    """How many runs report a key rule when the columns are shuffled independently, so that none is true."""
+    rng = np.random.default_rng(DATA_SEED)
+    causes = [weight.cause for weight in shipped("hfacs")][::2]
+    flags = {cause: (rng.random(700) < rng.uniform(0.05, 0.5)).astype(int) for cause in causes}
+    inputs = {"700 synthetic HFACS reports": (pyarrow.table(flags), {})}
+    if SHARED.is_dir():
+        files = f"read_csv('{SHARED}/data/accidents/{{}}*', all_varchar = true, union_by_name = true)"
+        hfacs = duckdb.sql(f"FROM {files.format('maib')}").to_arrow_table()
+        columns = "COLUMNS('VesselCause|NumberDeaths|NumberInjured|CompleteLoss')"
+        coast_guard = duckdb.sql(f"SELECT {columns} FROM {files.format('uscg')}").to_arrow_table()
+        inputs["HFACS, 709 reports"] = hfacs.select(hfacs.column_names[6:]), {}
+        inputs["Coast Guard, 78,316 vessels"] = coast_guard, {}
+        inputs["Coast Guard, --severity none"] = coast_guard, {"severity": "none"}
+    for name, (table, settings) in inputs.items():
+        facts = []
+        for seed in range(shuffles):
+            numbered = shuffled(table, seed).append_column("id", [np.arange(len(table))])
+            with accidents(numbered, method="exact", perturbations=0, **settings) as result:
+                facts.append(result.run.facts)
+        found = sum(each["key_rules"] > 0 for each in facts)
+        rules = median(each["rules"] for each in facts)
+        row(f"Shuffles with a key rule, {name}", f"{found} of {shuffles}", "median rules", f"{rules:g}", "")
+
+
+JOBS = {
+    "process": whole_process,
+    "shuffles": false_positives,
+    "recall": recall,
+    "wide": wide,
+    "niaarm": niaarm,
+}

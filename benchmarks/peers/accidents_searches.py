@@ -3,29 +3,29 @@
 import numpy as np
 
 from maritime_sql.analyses.accidents.search import operators
+from maritime_sql.analyses.accidents.search.config import SearchConfig
 from maritime_sql.analyses.accidents.search.memory import Memory
-from maritime_sql.options.accidents import AccidentsOptions
 
 _PATIENCE = 200
 """A search that makes nothing new for this many rounds has converged, and cannot use its budget."""
 
 
-def plain_genetic(memory: Memory, options: AccidentsOptions, chance: np.random.Generator, evaluations: int):
+def plain_genetic(memory: Memory, config: SearchConfig, chance: np.random.Generator, evaluations: int):
     """Offspring replace parents. No concentration, refresh, recall from memory or negative selection."""
-    population = operators.random_antibodies(memory.space, options.population, chance)
+    population = operators.random_antibodies(memory.space, config.population, chance)
     for _ in _rounds(memory, evaluations):
-        cells = memory.meet(population, screen=False)
-        fitness = np.zeros(len(cells))
-        fitness[cells >= 0] = memory.cells["fitness"][cells[cells >= 0]]
-        mothers, fathers = (population[operators.select(fitness, len(cells), chance)] for _ in range(2))
-        population = operators.cross(mothers, fathers, options.crossover_rate, chance)
-        operators.mutate(memory.space, population, options.mutation_rate, chance)
+        entries = memory.meet(population, screen=False)
+        fitness = np.zeros(len(entries))
+        fitness[entries >= 0] = memory.entries["fitness"][entries[entries >= 0]]
+        mothers, fathers = (population[operators.select(fitness, len(entries), chance)] for _ in range(2))
+        population = operators.cross(mothers, fathers, config.crossover_rate, chance)
+        operators.mutate(memory.space, population, config.mutation_rate, chance)
 
 
-def random_search(memory: Memory, options: AccidentsOptions, chance: np.random.Generator, evaluations: int):
+def random_search(memory: Memory, config: SearchConfig, chance: np.random.Generator, evaluations: int):
     """Left sides of one to five items, each length as likely as another."""
     for _ in _rounds(memory, evaluations):
-        memory.meet(operators.random_antibodies(memory.space, options.population, chance, 5), screen=False)
+        memory.meet(operators.random_antibodies(memory.space, config.population, chance, 5), screen=False)
 
 
 def _rounds(memory: Memory, evaluations: int):

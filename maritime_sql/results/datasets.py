@@ -105,7 +105,7 @@ PSC = Dataset(
     ["categories", "ship_types"],
 )
 ACCIDENTS = Dataset(
-    "accidents", "accidents", {"records": ["accident_id"], "causes": ["accident_id", "cause"]}
+    "accidents", "accidents", {"records": ["accident_id"], "causes": ["accident_id", "cause"]}, ["attributes"]
 )
 PORTS = Dataset("ports", "ports", {"ports": ["port", "lon", "lat"]})
 DATASETS = (AIS, PSC, ACCIDENTS, PORTS)

@@ -110,11 +110,12 @@ def _is_number(value: object) -> bool:
 
 
 def _format_of(name: str, column: Sequence[Any]) -> Callable[[Any], str]:
-    """All the numbers of a column get as many decimals as give a typical one three significant digits."""
+    """A column's decimals give its largest number three significant digits, and its median at least two."""
     sizes = sorted(
         abs(each) for each in column if type(each) in (float, Decimal) and 0 < abs(each) < math.inf
     )
-    decimals = min(max(2 - math.floor(math.log10(sizes[len(sizes) // 2])), 0), 4) if sizes else 0
+    exponents = [math.floor(math.log10(size)) for size in sizes] or [0]
+    decimals = min(max(2 - exponents[-1], 1 - exponents[len(exponents) // 2], int(exponents[0] < 1)), 4)
     if re.search(r"(\b|_)(lon|lat|longitude|latitude)$", name.lower()):
         decimals = 4
     elif all(size % 1 == 0 for size in sizes):

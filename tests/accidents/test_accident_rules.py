@@ -128,11 +128,7 @@ def test_the_planted_rules_are_found_and_fatigue_leads(sample):
     assert {(frozenset(rule.causes), f"severity={rule.severity}") for rule in PLANTED} <= rules_of(
         sample
     ).keys()
-    assert sample.ranking.select("severity, factor, same_rank_share").fetchall()[0] == (
-        3,
-        "fatigue/impairment",
-        1,
-    )
+    assert sample.ranking.select("severity, factor, same_rank_share").fetchall()[0] == (3, "fatigue", 1)
     order = sample.rules.select("severity, lift").fetchall()
     assert order == sorted(order, reverse=True)
     key_rules = sample.rules.filter("is_key").select("antecedent").fetchall()
@@ -182,12 +178,16 @@ def test_a_population_that_is_too_alike_is_refreshed():
 def test_perturbed_weights_unsettle_only_close_ranks(sample):
     assert sample.ranking.filter("rank_low < rank_high AND same_rank_share < 1").fetchall()
     steady = accidents(SYNTHETIC_ACCIDENTS, weight_noise=0, method="exact")
-    assert steady.ranking.select("same_rank_share").distinct().fetchall() == [(1,)]
+    widths = [
+        each.ranking.aggregate("sum(lift_high - lift_low)").fetchall()[0][0] for each in (steady, sample)
+    ]
+    assert 0 < widths[0] < widths[1]
 
 
+@pytest.mark.slow
 def test_paper_settings():
     result = accidents(SYNTHETIC_ACCIDENTS, paper=True)
-    assert (frozenset(["fatigue/impairment=3"]), "severity=3") in rules_of(result)
+    assert (frozenset(["fatigue=3"]), "severity=3") in rules_of(result)
     assert not result.rules.filter("support < 0.2 OR confidence < 0.8 OR level <> 'factor'").fetchall()
     assert result.record_items.filter("item = 'resources=0'").fetchall()
     assert result.generations.aggregate("max(run)").fetchall() == [(10,)]
@@ -209,10 +209,10 @@ def test_targets_levels_and_sizes():
 
 
 def test_past_the_budget_only_the_genetic_search_answers():
-    with pytest.raises(BudgetError, match="--method iga"):
+    with pytest.raises(BudgetError, match="method='iga'"):
         accidents(SYNTHETIC_ACCIDENTS, method="exact", max_results=200)
     result = accidents(SYNTHETIC_ACCIDENTS, max_results=200)
-    assert rules_of(result) and "passed its budget" in result.summary[-1]
+    assert rules_of(result) and "passed its budget" in " ".join(result.summary)
 
 
 @pytest.mark.parametrize(
@@ -267,6 +267,7 @@ def test_an_unknown_severity_does_not_dilute_a_rule():
     assert "left out of rules: 5" in " ".join(result.summary)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("files", "rows", "weights"), [("uscg*", 78_316, "brm"), ("maib*", 709, "hfacs")])
 def test_real_data_needs_no_options(shared, files, rows, weights):
     result = accidents(shared / "data" / "accidents" / files)

@@ -1,53 +1,66 @@
-"""Cross-level coding, and the ranking of factors that rests on it."""
+"""Cross-level coding: from an accident's causes to a grade for each factor."""
 
-from maritime_sql.analyses.accidents.census import Census
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow
+
+from maritime_sql.analyses.accidents.arrays import Array
+from maritime_sql.analyses.accidents.patterns import Patterns
 from maritime_sql.analyses.accidents.weights import Weight
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step
-from maritime_sql.options.accidents import AccidentsOptions
-from maritime_sql.units import counted
-
-_SCORES_AT_ONCE = 2_000_000
-_NAMED_CAUSES = 5
+from maritime_sql.engine.tables import Outputs, Table
 
 
-def code_and_rank(
-    runner: Runner, options: AccidentsOptions, census: Census, weights: list[Weight], min_count: int
-) -> None:
-    """Make `patterns`, `coded_sets`, `coded`, `ranking`, `scaled_weights` and `unweighted_causes`."""
-    import pyarrow
+@dataclass(frozen=True)
+class Coding:
+    """The way in which a run codes accidents, whether real, resampled or shuffled."""
 
-    # With no weights each cause is its own factor, at level 0 or 1, so that the frequent causes are ranked.
-    used = weights or [
-        Weight(cause, cause, 1.0) for cause, records in census.causes.items() if records >= min_count
-    ]
-    schema = pyarrow.schema({"cause": "string", "factor": "string", "weight": "double"})
-    runner.register("given_weights", pyarrow.Table.from_pylist([each._asdict() for each in used], schema))
-    draws = options.perturbations if weights else 0
-    values = {
-        "has_severity": bool(census.severities),
-        "has_weights": bool(weights),
-        "top_level": 2**options.bits - 1 if weights else 1,
-        "least_level": 0 if options.paper else 1,
-    }
-    runner.table("accidents/drawn_weights", draws=draws, seed=options.seed, noise=options.weight_noise)
-    for step in ("record_sets", "set_causes", "patterns", "factors", "scaled_weights", "unweighted_causes"):
-        runner.table(f"accidents/{step}", **values)
-    scores = runner.table("accidents/set_levels", first_draw=0, last_draw=0, **values)
-    runner.table("accidents/coded_sets", **values)
-    runner.view("accidents/coded")
-    runner.table("accidents/level_sums")
-    batch = max(_SCORES_AT_ONCE // max(scores, 1), 1)
-    for first in range(1, draws + 1, batch):
-        runner.table("accidents/set_levels", first_draw=first, last_draw=first + batch - 1, **values)
-        runner.append("accidents/level_sums", "level_sums")
-    runner.drop("set_levels")
-    runner.table("accidents/ranking", **values)
+    weights: Sequence[Weight]
+    """In order of cause and factor."""
+    has_weights: bool
+    """Without weights each cause stands for a factor of its own, so that the causes can be ranked."""
+    top_grade: int
+    least_grade: int
+    """The grade that any score above zero gets, and the lowest grade that is an item."""
+    with_factors: bool
+    with_causes: bool
 
+    @classmethod
+    def of_weights(cls, weights: Sequence[Weight], bits: int, level: str, *, as_in_paper: bool) -> "Coding":
+        least_grade = 0 if as_in_paper else 1
+        return cls(sorted(weights), True, 2**bits - 1, least_grade, level != "cause", level != "factor")
 
-def describe_unweighted(runner: Runner) -> list[str]:
-    query = "SELECT cause, records FROM unweighted_causes ORDER BY records DESC, cause"
-    rows = runner.rows(Step("accidents/unweighted", query))
-    named = ", ".join(f"{cause[:60]} ({records:,})" for cause, records in rows[:_NAMED_CAUSES])
-    more = ", and more in unweighted_causes" if rows[_NAMED_CAUSES:] else ""
-    return [f"No weight, and so no factor, for {counted(len(rows), 'cause')}: {named}{more}."] if rows else []
+    @classmethod
+    def of_causes(cls, causes: Sequence[str]) -> "Coding":
+        return cls([Weight(cause, cause, 1.0) for cause in sorted(causes)], False, 1, 1, False, True)
+
+    def run(self, runner: Runner, patterns: Patterns, *outputs: str, **arguments: object) -> Outputs:
+        """Outputs of the stage `accidents/coding`."""
+        return runner.run(
+            "accidents/coding",
+            *outputs,
+            **patterns._asdict(),
+            **arguments,
+            has_weights=self.has_weights,
+            top_grade=self.top_grade,
+            least_grade=self.least_grade,
+            with_factors=self.with_factors,
+            with_causes=self.with_causes,
+        )
+
+    def drawn_weights(self, runner: Runner, first_draw: int = 0, multipliers: Array | None = None) -> Table:
+        """The weights as given, or once for each row of multipliers."""
+        multipliers = np.ones((1, len(self.weights))) if multipliers is None else multipliers
+        draw, place = np.indices(multipliers.shape).reshape(2, -1)
+        factors = [each.factor for each in self.weights]
+        columns = {
+            "draw": first_draw + draw,
+            "cause": pyarrow.array([each.cause for each in self.weights], pyarrow.string()).take(place),
+            "factor": pyarrow.array(factors, pyarrow.string()).take(place),
+            "factor_no": np.unique(factors, return_inverse=True)[1][place],
+            "labels": pyarrow.array([each.labels for each in self.weights], pyarrow.float64()).take(place),
+            "weight": (multipliers * [each.weight for each in self.weights]).ravel(),
+        }
+        return runner.from_arrow("drawn_weights", pyarrow.table(columns))

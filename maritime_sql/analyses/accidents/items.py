@@ -1,60 +1,41 @@
-"""The items that rules are made of, and the question that both searches answer."""
+"""The items that rules are made of, and those that may be on a rule's right side."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from maritime_sql.analyses.accidents.names import key_of
-from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step
-from maritime_sql.errors import InputError, OptionError
-from maritime_sql.options.accidents import AccidentsOptions
+from maritime_sql.analyses.accidents.patterns import Census
+from maritime_sql.engine.tables import Table
+from maritime_sql.errors import InputError, OptionError, option_name
 
 
 class Item(NamedTuple):
     label: str
     kind: str
+    """`cause`, `factor` or `severity`."""
     attribute: str
     records: int
 
 
-class Question(NamedTuple):
-    items: list[Item]
-    """The levels of one attribute are neighbours."""
-    targets: list[str]
-    records: int
-    min_count: int
-
-
-def pose(
-    runner: Runner, options: AccidentsOptions, records: int, min_count: int, has_weights: bool
-) -> Question:
-    """Make `pattern_items`, `accident_items`, `held_items` and `exclusive_pairs`."""
-    runner.table(
-        "accidents/pattern_items",
-        with_factors=options.level != "cause",
-        with_causes=options.level != "factor" or not has_weights,
-        with_level_zero=options.paper,
-    )
-    runner.table("accidents/accident_items")
-    runner.table("accidents/exclusive_pairs")
-    runner.view("accidents/held_items")
-    in_order = "SELECT * FROM accident_items ORDER BY kind, attribute, item"
-    items = [Item(*row) for row in runner.rows(Step("accidents/listed_items", in_order))]
-    levels = {item.label for item in items if item.kind != "cause"}
+def list_items(table: Table) -> list[Item]:
+    """In order of kind and attribute, so the grades of one factor are neighbours."""
+    items = [Item(*row) for row in table.rows()]
+    graded = {item.label for item in items if item.kind != "cause"}
     for item in items:
-        if item.kind == "cause" and item.label in levels:
+        if item.kind == "cause" and item.label in graded:
             raise InputError(
-                f"The cause {item.label!r} reads like a level of a factor or the severity. Rename it."
+                f"The cause {item.label!r} looks like a factor's grade or a severity. Give it another name."
             )
-    return Question(items, _targets(runner, items, options), records, min_count)
+    return items
 
 
-def _targets(runner: Runner, items: list[Item], options: AccidentsOptions) -> list[str]:
-    if not options.target:
+def find_targets(items: Sequence[Item], census: Census, given: Sequence[str]) -> list[str]:
+    """The labels of the items that the user's words name. By default, the severities or else all items."""
+    if not given:
         return [item.label for item in items if item.kind == "severity"] or [item.label for item in items]
-    named = Step("accidents/severity_names", "SELECT 'severity=' || severity, severity_name FROM severities")
-    names = {label: (name, f"severity={name}") for label, name in runner.rows(named)}
+    names = {f"severity={severity}": (name, f"severity={name}") for severity, name, _ in census.severities}
     wanted = set()
-    for target in options.target:
+    for target in given:
         found = {
             item.label
             for item in items
@@ -63,7 +44,8 @@ def _targets(runner: Runner, items: list[Item], options: AccidentsOptions) -> li
         if not found:
             attributes = list(dict.fromkeys(item.attribute for item in reversed(items)))
             raise OptionError(
-                f"--target: no accident has {target!r}. There are: {', '.join(attributes[:30])}."
+                f"{option_name('target')}: no accident has {target!r}. "
+                f"Choose from {', '.join(attributes[:30])}."
             )
         wanted |= found
     return [item.label for item in items if item.label in wanted]

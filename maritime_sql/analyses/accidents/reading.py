@@ -1,112 +1,180 @@
-"""From any table of accidents to `accident_records` and `accident_causes`."""
+"""Reads any table of accidents."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from maritime_sql.analyses.accidents import severity as severities
-from maritime_sql.analyses.accidents.cause_columns import CauseColumn, find_cause_columns, is_stray, map_cells
+import pyarrow
+
+from maritime_sql.analyses.accidents.casualties import CASUALTIES, find_casualty_columns, kind_of_heading
+from maritime_sql.analyses.accidents.cause_columns import NameColumn, column_named, find_cause_columns
+from maritime_sql.analyses.accidents.column_values import as_text, holds_one_of
+from maritime_sql.analyses.accidents.names import split_fields
+from maritime_sql.analyses.accidents.severity import find_severity, severity_scale
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step
-from maritime_sql.errors import InputError
-from maritime_sql.ingest.loading import account
-from maritime_sql.ingest.names import check_fields, chosen_columns, match
+from maritime_sql.engine.tables import Table
+from maritime_sql.errors import InputError, option_name
+from maritime_sql.ingest.columns import Column
+from maritime_sql.ingest.fields import Field, resolve
+from maritime_sql.ingest.names import match
 from maritime_sql.ingest.tables import RawTable, read_table
-from maritime_sql.ingest.values import is_total
-from maritime_sql.options.accidents import LoadAccidentsOptions
-from maritime_sql.units import counted
+from maritime_sql.ingest.tally import tally_rows
+from maritime_sql.options.accidents import AccidentFileOptions
 
-_ID_SYNONYMS = (
-    *(
-        f"{noun} {mark}"
-        for noun in ("accident", "incident", "occurrence", "case", "report")
-        for mark in ("id", "no", "number")
-    ),
-    "id",
+_ID_HEADINGS = [
+    f"{noun} {mark}"
+    for noun in ("accident", "incident", "occurrence", "casualty", "event", "case", "report", "investigation")
+    for mark in ("id", "no", "number", "nr", "ref", "reference")
+]
+_MOST_ROWS_PER_ID = 50
+
+
+def _tells_accidents_apart(column: Column) -> str | None:
+    has_enough = len(set(column.values)) * _MOST_ROWS_PER_ID >= len(column.values)
+    return None if has_enough else "it has too few different values"
+
+
+_FIELDS = (
+    Field("accident", [*_ID_HEADINGS, "id"], _tells_accidents_apart),
+    Field("severity", ["severity level", "accident severity", "severity class", "seriousness"]),
+    *(kind.field for kind in CASUALTIES),
+    Field("cause", []),
 )
 _COAST_GUARD_KEY = ("BARDID", "VesselID")
 _NO_ID, _STRAY = "no accident id", "a value that is not 0 or 1"
-_MENDS = {_NO_ID: "--column accident=none makes each row an accident.", _STRAY: "Check --causes."}
+
+
+class Accidents(NamedTuple):
+    records: Table
+    causes: Table
+    attributes: Table
+    rejects: Table
+    facts: dict[str, Any]
+
+
+class Earlier(NamedTuple):
+    """What earlier loads stored, with which a new load must agree."""
+
+    causes: Collection[str] = ()
+    digests: Sequence[str] = ()
 
 
 def read_accidents(
     runner: DuckRunner,
     source: object,
-    options: LoadAccidentsOptions,
+    options: AccidentFileOptions,
     known_causes: Collection[str],
-    stored_causes: Collection[str] = (),
-    stored_digests: Sequence[str] = (),
-) -> list[str]:
-    """Also makes `accident_rejects`, and returns sentences for the summary."""
-    check_fields(options.column, ("accident", "cause", *severities.FIELDS))
-    chosen = chosen_columns(options.column)
-    raw = read_table(runner, source, options, "raw_accidents")
-    id_columns = _id_columns(raw, chosen.get("accident"))
-    severity = severities.find_severity(raw, options.severity, options.severity_order)
-    given = [*options.causes, *filter(None, [chosen.get("cause")])]
-    columns = find_cause_columns(raw, given, [*id_columns, *severity.columns])
+    *,
+    earlier: Earlier = Earlier(),  # noqa: B008
+    by: Sequence[str] | None = None,
+) -> Accidents:
+    """`attributes` has the columns in `by`, or by default all that are neither ids nor causes."""
+    raw = read_table(runner, source, options)
+    found = resolve(raw, _FIELDS)
+    chosen = found.chosen
+    id_columns = _id_columns(raw, found.get("accident"), chosen)
+    casualties = find_casualty_columns(raw, found.columns, chosen)
+    severity = find_severity(raw, options.severity, options.severity_order, found.get("severity"), casualties)
+    outcomes = [
+        *severity.columns,
+        *(column.name for column in casualties),
+        *filter(kind_of_heading, raw.columns),
+    ]
+    given = [*options.causes, *([found.require("cause")] if "cause" in chosen else [])]
+    cause_columns = find_cause_columns(raw, given, [*id_columns, *outcomes])
+    used = [*id_columns, *(column.name for column in cause_columns)]
+    other_columns = [column for column in raw.columns if column not in used]
+    kept_columns = other_columns if by is None else [column_named(raw, name, "by") for name in by]
 
-    rows = runner.table(_given_rows(raw, id_columns, columns, severity.sql))
-    runner.table("accidents/rejects", "accident_rejects")
-    tally = account(runner, rows + runner.count(raw.unparsed), "accident_rejects", mends=_MENDS)
-    rows_with_ids = "given_rows"
-    if not id_columns:
-        rows_with_ids = "identified_rows"
-        runner.table("accidents/identified_rows", stored_digests=list(stored_digests))
-    runner.view(Step("accidents/accident_rows", f"SELECT * FROM {rows_with_ids} WHERE reason IS NULL"))
-    severities.make_scale(runner, severity)
-    separator = map_cells(raw, options.separator, known_causes, stored_causes)
-    records = runner.table("accidents/merged_records")
-    runner.view("accidents/records", "accident_records")
-    runner.table("accidents/causes", "accident_causes")
-
-    summary = [*raw.summary, tally.sentence(), _describe(columns, separator, severity.origin)]
-    if records < tally.kept:
-        if "accident" not in chosen:
-            _check_rows_agree(runner, id_columns)
-        summary.append(f"Rows with the same id are one accident, at its worst severity: {records:,} in all.")
-    elif len(id_columns) > 1:
-        summary.append(
-            f"Each vessel is a record; --column accident={id_columns[0]} merges those of an accident."
-        )
-    return summary
-
-
-def _id_columns(raw: RawTable, chosen: str | None) -> list[str]:
-    if chosen and chosen.lower() == "none":
-        return []
-    if column := raw.find("accident", _ID_SYNONYMS):
-        return [column]
-    key = [column for name in _COAST_GUARD_KEY if (column := match(raw.columns, [name]))]
-    return key if len(key) == len(_COAST_GUARD_KEY) else []
-
-
-def _given_rows(raw: RawTable, id_columns: list[str], columns: list[CauseColumn], severity: str) -> Step:
-    accident_id = " || '/' || ".join(map(raw.id, id_columns)) or "''"
-    accident_id = f"CASE WHEN NOT {is_total(accident_id)} THEN {accident_id} END"
-    strays = " OR ".join(is_stray(raw, column.name) for column in columns if column.is_flag) or "FALSE"
-    return Step(
-        "accidents/given_rows",
-        f"SELECT {accident_id} AS accident_id, {severity} AS severity_text,\n"
-        f"[{', '.join(column.cell(raw) for column in columns)}] AS cells,\n"
-        f"CASE WHEN {accident_id} IS NULL THEN '{_NO_ID}' WHEN {strays} THEN '{_STRAY}' END AS reason,\n"
-        f"_file AS file, _row AS row_number, _text AS row_text FROM {raw.name}",
+    given_rows = _given_rows(raw, id_columns, cause_columns, severity.sql, kept_columns)
+    read = runner.run(
+        "accidents/reading",
+        "rejects",
+        "accident_rows",
+        "field_counts",
+        "severity_texts",
+        given_rows=given_rows,
+        bad_lines=raw.bad_lines,
+        has_ids=bool(id_columns),
+        stored_digests=list(earlier.digests),
     )
+    hints = {
+        _NO_ID: f"Use {option_name('column', 'accident=none')} to make each row an accident.",
+        _STRAY: f"Check {option_name('causes')}.",
+    }
+    n_rows = given_rows.count() + raw.bad_lines.count()
+    tally = tally_rows(runner, read.rejects, n_rows, max_rejects=options.max_rejects, hints=hints)
+    scale = severity_scale([text for (text,) in read.severity_texts.rows()], severity.order)
+    causes, separator = split_fields(
+        dict(read.field_counts.rows()), options.separator, known_causes, earlier.causes
+    )
+    pairs = [{"field": field, "cause": cause} for field, names in causes.items() for cause in names]
+    field_causes = pyarrow.Table.from_pylist(pairs, pyarrow.schema({"field": "string", "cause": "string"}))
+    merged = runner.run(
+        "accidents/reading",
+        "records",
+        "causes",
+        "attributes",
+        "conflicts",
+        accident_rows=read.accident_rows,
+        severity_scale=runner.from_arrow("severity_scale", scale),
+        field_causes=runner.from_arrow("field_causes", field_causes),
+        other_columns=kept_columns,
+    )
+    if id_columns and "accident" not in chosen and merged.records.count() < tally.kept:
+        _check_rows_agree(merged.conflicts, id_columns[0])
+    facts = {
+        "notes": raw.summary,
+        "tally": tally._asdict(),
+        "records": merged.records.count(),
+        "id_columns": id_columns,
+        "cause_columns": [column.name for column in cause_columns if not column.is_flag],
+        "flag_columns": [column.name for column in cause_columns if column.is_flag],
+        "separator": separator,
+        "has_severity": bool(len(scale)),
+        "severity_columns": list(severity.columns),
+        "unreadable_casualties": severity.unreadable,
+        "other_columns": [column for column in other_columns if column not in severity.columns],
+        "kept_columns": kept_columns,
+    }
+    return Accidents(merged.records, merged.causes, merged.attributes, read.rejects, facts)
 
 
-def _check_rows_agree(runner: DuckRunner, id_columns: list[str]) -> None:
-    """A column that only looks like an id must not merge different accidents."""
-    disputed = "SELECT min(accident_id) FROM merged_records WHERE rows_disagree"
-    if (accident_id := runner.row(Step("accidents/disputed", disputed))[0]) is not None:
-        raise InputError(
-            f"The rows with {id_columns[0]} {accident_id!r} differ in severity. "
-            f"--column accident={id_columns[0]} merges such rows at their worst severity; "
-            "--column accident=none makes each row an accident."
-        )
+def _id_columns(raw: RawTable, resolved: str | None, chosen: Mapping[str, str]) -> list[str]:
+    key = [column for name in _COAST_GUARD_KEY if (column := match(raw.columns, [name]))]
+    if "accident" not in chosen and len(key) == len(_COAST_GUARD_KEY):
+        return key
+    return [resolved] if resolved else []
 
 
-def _describe(columns: list[CauseColumn], separator: str | None, severity_origin: str | None) -> str:
-    flags = sum(column.is_flag for column in columns)
-    origins = [column.name for column in columns if not column.is_flag]
-    origins += [counted(flags, "0/1 column")] if flags else []
-    split = f", split at {separator!r}" if separator else ""
-    severity = f"the severity is from {severity_origin}" if severity_origin else "there is no severity"
-    return f"Causes are from {', '.join(origins)}{split}; {severity}."
+def _given_rows(
+    raw: RawTable, id_columns: list[str], cause_columns: list[NameColumn], severity: str, others: list[str]
+) -> Table:
+    accident_id = " || '/' || ".join(map(raw.id, id_columns)) or "''"
+    strays = [holds_one_of(each.name, each.strays) for each in cause_columns if each.is_flag and each.strays]
+    sql = f"""SELECT
+    CASE WHEN NOT is_total_row({accident_id}) THEN {accident_id} END AS _accident_id,
+    {severity} AS _severity_text,
+    [{", ".join(column.field_sql(raw) for column in cause_columns)}] AS _fields,
+    CAST([{", ".join(f"trim({as_text(column)})" for column in others)}] AS VARCHAR[]) AS _other_values,
+    CASE WHEN _accident_id IS NULL THEN '{_NO_ID}' WHEN {" OR ".join(strays) or "FALSE"} THEN '{_STRAY}' END,
+    _file, _row, _text
+FROM {{raw}}"""
+    names = "accident_id, severity_text, fields, other_values, reason, file, row_number, row_text"
+    return raw.runner.query("given_rows", f"FROM ({sql}) AS given ({names})", raw=raw.rows).materialize()
+
+
+def _check_rows_agree(conflicts: Table, id_column: str) -> None:
+    """A column that only looks like an id, or that starts again in each file, must not merge accidents."""
+    in_severity, between_files = conflicts.row()
+    if in_severity is None and between_files is None:
+        return
+    conflict = (
+        f"The rows with {id_column} {in_severity!r} differ in severity."
+        if in_severity is not None
+        else f"Several files have the {id_column} {between_files!r}, with different causes."
+    )
+    raise InputError(
+        f"{conflict} If they are one accident, "
+        f"{option_name('column', f'accident={id_column}')} merges them at "
+        f"their worst severity. If not, {option_name('column', 'accident=none')} makes each row an accident."
+    )

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from maritime_sql.analyses.accidents.search.space import Array, present
+from maritime_sql.analyses.accidents.arrays import Array
+from maritime_sql.analyses.accidents.search.space import present
 
 _STEEPNESS = 4
 """Below this, a common left side that says nothing is as fit as a rare one that says much."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maritime_sql.analyses.accidents.search.space import Array
+from maritime_sql.analyses.accidents.arrays import Array
 
 UNSEEN = -2
 """The value of a key that was never added."""

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from maritime_sql.analyses.accidents.arrays import Array
+from maritime_sql.analyses.accidents.search.config import SearchConfig
 from maritime_sql.analyses.accidents.search.immunity import fitness
 from maritime_sql.analyses.accidents.search.index import UNSEEN, Index
-from maritime_sql.analyses.accidents.search.space import Array, Space
-from maritime_sql.mining.thresholds import exact
-from maritime_sql.options.accidents import AccidentsOptions
+from maritime_sql.analyses.accidents.search.space import Space
+from maritime_sql.mining.thresholds import least_confidence, meets
 
 RARE = -1
 """What `find` gives for a left side that is frequent with no right side."""
@@ -15,15 +16,15 @@ _GAIN = 1.5
 
 
 class Memory:
-    """A left side that is frequent with some right side is a cell: a row of `cells`, whose fields are
+    """A left side that is frequent with some right side is an entry: a row of `entries`, whose fields are
 
     `genes`, `key` and the count `left`; for each right side the count `joint`, `confidence` and `passes`;
     and the fittest right side, `right`, with its `fitness`.
     """
 
-    def __init__(self, space: Space, options: AccidentsOptions) -> None:
+    def __init__(self, space: Space, config: SearchConfig) -> None:
         self.space = space
-        self.max_left = (options.max_size or space.genes + 1) - 1
+        self.max_left = (config.max_size or space.genes + 1) - 1
         self.evaluations = 0
         self.rules_met = 0
         # A left side's key is the sum of its items' keys, so a subset's key is one subtraction away.
@@ -34,21 +35,19 @@ class Memory:
         fields += [("confidence", "f8", (rights,))]
         fields += [("passes", "?", (rights,)), ("right", "i4"), ("fitness", "f8")]
         self._store = np.zeros(1024, np.dtype(fields, align=True))
-        self.cells = self._store[:0]
+        self.entries = self._store[:0]
         self._least_confidences = [
-            max(exact(options.min_confidence), exact(options.min_lift) * int(count) / space.records)
+            least_confidence(config.min_confidence, config.min_lift, int(count), space.records)
             for count in space.right_counts
         ]
-        self._rough_confidences = np.array(
-            [float(each if each < 2 else 2) for each in self._least_confidences]
-        )
+        self._rough_confidences = np.array([float(min(each, 2)) for each in self._least_confidences])
 
     def find(self, keys: Array) -> Array:
-        """The cell of each key, or UNSEEN or RARE."""
+        """The entry of each key, or UNSEEN or RARE."""
         return self._index.find(keys)
 
     def meet(self, antibodies: Array, *, screen: bool = True) -> Array:
-        """Count those that are new, and return the cell of each.
+        """Count those that are new, and return the entry of each.
 
         `screen` is negative selection: one that extends a rare left side must be rare, and is not counted.
         """
@@ -67,9 +66,9 @@ class Memory:
             shorter[rows] = (self._store["confidence"][subsets] * (subsets >= 0)[..., None]).max(axis=0)
             if screen:
                 is_viable[rows] &= (subsets != RARE).all(axis=0)
-        cells = np.full(len(new), RARE)
-        cells[is_viable] = self._learn(antibodies[new[is_viable]], keys[new[is_viable]], shorter[is_viable])
-        self._index.add(keys[new], cells)
+        entries = np.full(len(new), RARE)
+        entries[is_viable] = self._learn(antibodies[new[is_viable]], keys[new[is_viable]], shorter[is_viable])
+        self._index.add(keys[new], entries)
         found[unseen] = self.find(keys[unseen])
         return found
 
@@ -77,22 +76,24 @@ class Memory:
         """`shorter` is the best confidence known for a left side of one item less."""
         left, joint = self.space.count(antibodies)
         self.evaluations += len(antibodies)
-        is_cell = joint.max(axis=1) >= self.space.min_count
-        start, end = len(self.cells), len(self.cells) + int(is_cell.sum())
+        is_frequent = joint.max(axis=1) >= self.space.min_count
+        start, end = len(self.entries), len(self.entries) + int(is_frequent.sum())
         if end > len(self._store):
-            self._store = np.concatenate([self.cells, np.zeros(2 * end - start, self._store.dtype)])
-        self.cells, new = self._store[:end], self._store[start:end]
-        left, joint = left[is_cell], joint[is_cell]
+            self._store = np.concatenate([self.entries, np.zeros(2 * end - start, self._store.dtype)])
+        self.entries, new = self._store[:end], self._store[start:end]
+        left, joint = left[is_frequent], joint[is_frequent]
         confidence = joint / left[:, None]
-        # Else the thousands of ways to lengthen one strong rule would crowd out every other.
-        bar = np.maximum(self._rough_confidences, _GAIN * shorter[is_cell])
+        # Otherwise the thousands of ways to lengthen one strong rule would crowd out every other.
+        bar = np.maximum(self._rough_confidences, _GAIN * shorter[is_frequent])
         fit = fitness(joint, confidence, self.space.min_count, bar)
-        new["genes"], new["key"], new["left"], new["joint"] = antibodies[is_cell], keys[is_cell], left, joint
+        new["genes"], new["key"], new["left"], new["joint"] = (
+            antibodies[is_frequent],
+            keys[is_frequent],
+            left,
+            joint,
+        )
         new["right"], new["fitness"] = fit.argmax(axis=1), fit.max(axis=1)
-        passes = (joint >= self.space.min_count) & (confidence >= self._rough_confidences)
-        # Rounding keeps order, so only a tie can be wrong.
-        for row, right in zip(*np.nonzero(passes & (confidence == self._rough_confidences)), strict=True):
-            passes[row, right] = int(joint[row, right]) >= self._least_confidences[right] * int(left[row])
+        passes = (joint >= self.space.min_count) & meets(joint, left, self._least_confidences)
         new["confidence"], new["passes"] = confidence, passes
         self.rules_met += int(passes.sum())
-        return np.where(is_cell, start + np.cumsum(is_cell) - 1, RARE)
+        return np.where(is_frequent, start + np.cumsum(is_frequent) - 1, RARE)

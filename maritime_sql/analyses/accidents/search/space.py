@@ -1,24 +1,19 @@
 """The rules that can be written, and how often each holds.
 
-An antibody's left side is a row of genes, one an attribute: 0 for absent, else the number of one of that
-attribute's frequent items.
+An antibody's left side is a row of genes, one per attribute. A gene is 0 if the attribute is absent, and
+otherwise the number of one of its frequent items.
 """
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from maritime_sql.analyses.accidents.items import Question
-from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step
-
-Array = NDArray[Any]
-_WORDS_AT_ONCE = 1 << 15
-"""Keeps the bitmaps of a batch of antibodies in the processor's cache."""
+from maritime_sql.analyses.accidents.arrays import Array
+from maritime_sql.analyses.accidents.bitmaps import WORDS_AT_ONCE, Bitmaps
+from maritime_sql.analyses.accidents.items import Item
 
 
 def present(antibodies: Array) -> tuple[Array, Array]:
@@ -36,7 +31,7 @@ def distinct(*numbers: Array) -> Array:
 
 @dataclass
 class Space:
-    labels: list[str]
+    labels: Sequence[str]
     """The items, by number. Those that can be on the left come first."""
     bitmaps: Array
     records_per_bit: Array
@@ -91,7 +86,7 @@ class Space:
     def count(self, antibodies: Array) -> tuple[Array, Array]:
         """The records that hold each left side, and those with each right side too (0 if they clash)."""
         counts = np.zeros((len(antibodies), 1 + len(self.rights)), np.int64)
-        batch = max(_WORDS_AT_ONCE // len(self._word_weights), 1)
+        batch = max(WORDS_AT_ONCE // len(self._word_weights), 1)
         for rows, items in self.by_size(antibodies):
             for start in range(0, len(rows), batch):
                 counts[rows[start : start + batch]] = self._count_batch(items[start : start + batch])
@@ -110,51 +105,47 @@ class Space:
         return counts
 
     @cached_property
-    def _seats(self) -> tuple[Array, Array, Array]:
+    def _bit_positions(self) -> tuple[Array, Array, Array]:
         """The word and bit of each record with a left item, and the running total of records."""
         filled = np.bitwise_or.reduce(self.bitmaps[: len(self.gene_of)])
         words, bits = present((filled[:, None] >> np.arange(64, dtype=np.uint64)) & 1)
         return words, bits, np.cumsum(self.records_per_bit[words])
 
-    def sample_records(self, number: int, chance: np.random.Generator) -> Array:
+    def sample_records(self, number: int, rng: np.random.Generator) -> Array:
         """The genes of records drawn at random, among those that hold a left item."""
         left_bitmaps = self.bitmaps[: len(self.gene_of)]
-        words, bits, totals = self._seats
-        seats = np.searchsorted(totals, chance.integers(totals[-1], size=number), "right")
-        items, rows = np.nonzero((left_bitmaps[:, words[seats]] >> bits[seats].astype(np.uint64)) & 1)
+        words, bits, totals = self._bit_positions
+        positions = np.searchsorted(totals, rng.integers(totals[-1], size=number), "right")
+        items, rows = np.nonzero((left_bitmaps[:, words[positions]] >> bits[positions].astype(np.uint64)) & 1)
         records = np.zeros((number, self.genes), np.uint8)
         records[rows, self.gene_of[items]] = self.allele_of[items]
         return records
 
 
-def prepare_space(runner: Runner, question: Question) -> Space:
-    """Fetch the bitmaps of the frequent items, over distinct records."""
-    items = [item for item in question.items if item.records >= question.min_count]
-    labels = [item.label for item in items]
-    words = (
-        runner.table("accidents/seats")
-        and runner.row(Step("accidents/words", "SELECT max(word) + 1 FROM seats"))[0]
-    )
-    rows = runner.arrow("accidents/item_bitmaps", items=labels)
-    item_number, word, per_bit, bits = (column.to_numpy() for column in rows.columns)
-    bitmaps, records_per_bit = np.zeros((len(items), words), np.uint64), np.zeros(words, np.int64)
-    bitmaps[item_number, word], records_per_bit[word] = bits, per_bit
-
+def prepare_space(
+    bitmaps: Bitmaps,
+    items: Sequence[Item],
+    targets: Sequence[str],
+    exclusive_pairs: Iterable[tuple[str, ...]],
+    records: int,
+    min_count: int,
+) -> Space:
+    """`items` are the frequent items, in the order of the bitmaps."""
     attributes = Counter((item.kind, item.attribute) for item in items)
     attribute_of = np.repeat(np.arange(len(attributes)), list(attributes.values()))
     clashes = attribute_of[:, None] == attribute_of
     np.fill_diagonal(clashes, False)
-    number = {label: at for at, label in enumerate(labels)}
-    for cause, level in runner.rows(Step("accidents/clashes", "SELECT * FROM exclusive_pairs")):
-        if cause in number and level in number:
-            clashes[number[cause], number[level]] = clashes[number[level], number[cause]] = True
+    number = {label: at for at, label in enumerate(bitmaps.labels)}
+    for cause, grade in exclusive_pairs:
+        if cause in number and grade in number:
+            clashes[number[cause], number[grade]] = clashes[number[grade], number[cause]] = True
     return Space(
-        labels,
-        bitmaps,
-        records_per_bit,
+        bitmaps.labels,
+        bitmaps.bits,
+        bitmaps.records_per_bit,
         gene_of=attribute_of[: sum(item.kind != "severity" for item in items)],
-        rights=np.array([number[label] for label in question.targets if label in number], np.int64),
+        rights=np.array([number[label] for label in targets if label in number], np.int64),
         clashes=clashes,
-        records=question.records,
-        min_count=question.min_count,
+        records=records,
+        min_count=min_count,
     )

@@ -1,17 +1,18 @@
-"""Run the searches, and hand their rules and history to SQL."""
+"""Runs the genetic searches, and hands their rules and history to SQL."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow
 
+from maritime_sql.analyses.accidents.arrays import Array
+from maritime_sql.analyses.accidents.search.config import SearchConfig
 from maritime_sql.analyses.accidents.search.evolution import Evolution, Generation
-from maritime_sql.analyses.accidents.search.harvest import harvest
+from maritime_sql.analyses.accidents.search.extraction import extract_rules
 from maritime_sql.analyses.accidents.search.memory import Memory
-from maritime_sql.analyses.accidents.search.space import Array, Space
+from maritime_sql.analyses.accidents.search.space import Space
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step
-from maritime_sql.options.accidents import AccidentsOptions
+from maritime_sql.engine.tables import Table
 
 _ITEMS = pyarrow.list_(pyarrow.string())
 _RULES = pyarrow.schema(
@@ -24,31 +25,38 @@ _HISTORY = pyarrow.schema(
 )
 
 
-def run_searches(runner: Runner, space: Space, options: AccidentsOptions) -> int:
-    """Make `found_rules` and `generations`, and return the number of left sides counted."""
+class Searched(NamedTuple):
+    rules: Table
+    generations: Table
+    evaluations: int
+    """The number of left sides that were counted."""
+
+
+def run_searches(runner: Runner, space: Space, config: SearchConfig) -> Searched:
     rules = [_RULES.empty_table()]
     history: list[dict[str, Any]] = []
     evaluations = 0
-    is_wanted = options.method != "exact" and space.genes and len(space.rights)
-    for run in range(1, options.runs + 1) if is_wanted else ():
+    is_wanted = config.method != "exact" and space.genes and len(space.rights)
+    for run in range(1, config.runs + 1) if is_wanted else ():
         runner.progress.step = f"genetic search {run}"
-        memory = Memory(space, options)
-        generations = Evolution(memory, options, np.random.default_rng([options.seed, run])).run()
+        memory = Memory(space, config)
+        generations = Evolution(memory, config, np.random.default_rng([config.seed, run])).run()
         history += [{"run": run, **generation._asdict()} for generation in generations]
-        rules.append(rule_table(memory, *harvest(memory, options)))
+        rules.append(rule_table(memory, *extract_rules(memory, config)))
         evaluations += memory.evaluations
-    runner.register("searched_rules", pyarrow.concat_tables(rules))
-    runner.table(Step("accidents/found_rules", "SELECT *, 'iga' AS found_by FROM searched_rules"))
-    runner.register("history", pyarrow.Table.from_pylist(history, _HISTORY))
-    runner.table(Step("accidents/generations", "SELECT * FROM history"))
-    return evaluations
+    found = runner.from_arrow("genetic_rules", pyarrow.concat_tables(rules))
+    return Searched(
+        runner.query("found_rules", "SELECT *, 'iga' AS found_by FROM {found}", found=found),
+        runner.from_arrow("generations", pyarrow.Table.from_pylist(history, _HISTORY)),
+        evaluations,
+    )
 
 
-def rule_table(memory: Memory, cells: Array, rights: Array) -> pyarrow.Table:
-    space, found = memory.space, memory.cells[cells]
+def rule_table(memory: Memory, entries: Array, rights: Array) -> pyarrow.Table:
+    space, found = memory.space, memory.entries[entries]
     labels = pyarrow.array(space.labels, pyarrow.string())
     rows, items = space.items(found["genes"])
-    places = np.arange(len(cells) + 1, dtype=np.int32)
+    places = np.arange(len(entries) + 1, dtype=np.int32)
     columns = [
         pyarrow.ListArray.from_arrays(np.searchsorted(rows, places).astype(np.int32), labels.take(items)),
         pyarrow.ListArray.from_arrays(places, labels.take(space.rights[rights])),

@@ -1,5 +1,0 @@
--- One row a factor.
-SELECT DISTINCT
-    factor_number,
-    factor
-FROM drawn_weights
