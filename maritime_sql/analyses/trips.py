@@ -5,6 +5,7 @@ from typing import Any
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.tables import Table
 from maritime_sql.options.trips import TripsOptions
+from maritime_sql.results.recent import with_earlier_results
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
 from maritime_sql.tracks import summary
@@ -12,12 +13,12 @@ from maritime_sql.tracks.prepare import read_ports, read_tracks
 from maritime_sql.tracks.resampling import resample_trips
 from maritime_sql.tracks.selection import Selection, Selector, selection_sentences
 from maritime_sql.tracks.stops import MIN_STOP_S, find_stops
-from maritime_sql.tracks.trips import BLOCK_FIXES, split_trips
+from maritime_sql.tracks.trips import APPROACH_S, BLOCK_FIXES, split_trips
 from maritime_sql.units import KNOT_M_PER_S, counted, duration_text
 
 _WAITING = {
     "waiting_m": 25_000,
-    "approach_s": 3 * 3600,  # Time enough to sail that far.
+    "approach_s": APPROACH_S,
 }
 
 
@@ -48,6 +49,7 @@ def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings
         block_fixes=BLOCK_FIXES,
         **_WAITING,
     )
+    tables = with_earlier_results(runner, tables, tracks.facts | found.facts)
     selection = Selection.of(options, is_stored=getattr(tracks.ais, "is_stored", False))
     selector = Selector(runner, selection, tracks.vessels)
     tables |= _selected(selector, tables)

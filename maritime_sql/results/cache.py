@@ -10,13 +10,23 @@ from typing import NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Tables
-from maritime_sql.engine.steps import identifier, literal
+from maritime_sql.engine.steps import literal
+from maritime_sql.engine.tables import fingerprint_of
 from maritime_sql.errors import BudgetError, StorageError
-from maritime_sql.results.database import PRIVATE_SCHEMA, relations_in, stored_bytes, transaction
+from maritime_sql.results.database import (
+    PRIVATE_SCHEMA,
+    STATE,
+    private_table,
+    relations_in,
+    sql_name,
+    stored_bytes,
+    transaction,
+)
 from maritime_sql.results.datasets import LOADED_TABLES
 from maritime_sql.results.record import utc_now
 from maritime_sql.results.store import Store
 from maritime_sql.results.stores import Stores
+from maritime_sql.results.tracks import tracks_in
 
 _INDEX = f"{PRIVATE_SCHEMA}.cache"
 _TIMES_THE_LOADED_DATA = 4
@@ -35,10 +45,10 @@ class Entry(NamedTuple):
     size_bytes: int
     last_used_ts: datetime
 
-    def tables(self, catalog: str) -> dict[str, str]:
-        """The SQL name of each output."""
+    def tables(self) -> dict[str, str]:
+        """The `schema.table` of each output, named by the fingerprint that `Runner.reuse` gives it."""
         return {
-            output: ".".join(map(identifier, (catalog, PRIVATE_SCHEMA, f"{output}_{self.fingerprint}")))
+            output: private_table(output, str(fingerprint_of((), self.fingerprint, output)))
             for output in json.loads(self.outputs)
         }
 
@@ -63,8 +73,10 @@ class StoreCache:
             if catalog and (found := self._entries_of(store).get(fingerprint)):
                 self._reused[fingerprint] = name
                 return {
-                    output: self._runner.query(f"cache/{output}", f"SELECT * FROM {table}", portable=False)
-                    for output, table in found.tables(catalog).items()
+                    output: self._runner.query(
+                        f"cache/{output}", f"SELECT * FROM {sql_name(catalog, table)}", portable=False
+                    )
+                    for output, table in found.tables().items()
                 }
         return None
 
@@ -106,14 +118,14 @@ class StoreCache:
             for entry in stored
             if _is_current(entry, source)
         ]
-        if kept != stored or made:
+        if kept != stored or made or _unused_tables(store, catalog, kept):
             with transaction(self._runner, store):
-                self._runner.execute(f"CREATE SCHEMA IF NOT EXISTS {identifier(catalog)}.{PRIVATE_SCHEMA}")
-                _keep_only(store, catalog, stored, [*kept, *(entry for entry, _ in made)])
+                _keep_only(store, catalog, [*kept, *(entry for entry, _ in made)])
                 for entry, tables in made:
-                    for output, name in entry.tables(catalog).items():
+                    for output, name in entry.tables().items():
                         self._runner.execute(
-                            f"CREATE OR REPLACE TABLE {name} AS SELECT * FROM {tables[output]}"
+                            f"CREATE TABLE IF NOT EXISTS {sql_name(catalog, name)} "
+                            f"AS SELECT * FROM {tables[output]}"
                         )
         if made:
             trim(store, limit_bytes(store))
@@ -125,16 +137,9 @@ def entries_in(store: Store) -> list[Entry]:
     present = relations_in(store.runner, catalog) if catalog else {}
     if not catalog or _INDEX not in present:
         return []
-    listed = f"SELECT * FROM {identifier(catalog)}.{_INDEX} ORDER BY last_used_ts DESC"
+    listed = f"SELECT * FROM {sql_name(catalog, _INDEX)} ORDER BY last_used_ts DESC"
     entries = [Entry(*row) for row in store.runner.query("results/cache", listed, portable=False).rows()]
-    return [
-        entry
-        for entry in entries
-        if all(
-            f"{PRIVATE_SCHEMA}.{output}_{entry.fingerprint}" in present
-            for output in json.loads(entry.outputs)
-        )
-    ]
+    return [entry for entry in entries if present.keys() >= set(entry.tables().values())]
 
 
 def measured(store: Store) -> list[Entry]:
@@ -142,8 +147,7 @@ def measured(store: Store) -> list[Entry]:
     catalog = store.cache_catalog(is_made=False) or ""
     return [
         entry._replace(
-            size_bytes=entry.size_bytes
-            or stored_bytes(store.runner, [*entry.tables(catalog).values()], catalog)
+            size_bytes=entry.size_bytes or stored_bytes(store.runner, catalog, list(entry.tables().values()))
         )
         for entry in entries_in(store)
     ]
@@ -166,9 +170,9 @@ def trim(store: Store, most_bytes: int) -> None:
         if most_bytes and entry.size_bytes <= room_bytes:
             kept.append(entry)
             room_bytes -= entry.size_bytes
-    if kept != entries:
+    if kept != entries or _unused_tables(store, catalog, kept):
         with transaction(store.runner, store):
-            _keep_only(store, catalog, entries, kept)
+            _keep_only(store, catalog, kept)
 
 
 def _is_current(entry: Entry, source: Store) -> bool:
@@ -179,18 +183,24 @@ def _is_current(entry: Entry, source: Store) -> bool:
     )
 
 
-def _keep_only(store: Store, catalog: str, stored: Sequence[Entry], kept: Sequence[Entry]) -> None:
-    """Write the index anew, and drop the tables of the entries that are no longer in it."""
-    fingerprints, index = {entry.fingerprint for entry in kept}, f"{identifier(catalog)}.{_INDEX}"
+def _unused_tables(store: Store, catalog: str, entries: Sequence[Entry]) -> set[str]:
+    """The private tables that neither these entries nor `ais.tracks` need."""
+    tracks = tracks_in(store)
+    used = {STATE, _INDEX, *(tracks["tables"].values() if tracks else ())}
+    used.update(*(entry.tables().values() for entry in entries))
+    return {
+        name for name in relations_in(store.runner, catalog) if name.startswith(f"{PRIVATE_SCHEMA}.")
+    } - used
+
+
+def _keep_only(store: Store, catalog: str, entries: Sequence[Entry]) -> None:
+    """Write the index anew, and drop the tables that are no longer needed."""
+    index = sql_name(catalog, _INDEX)
     statements = [
-        f"DROP TABLE IF EXISTS {table}"
-        for entry in stored
-        if entry.fingerprint not in fingerprints
-        for table in entry.tables(catalog).values()
-    ]
-    statements.append(
+        f"CREATE SCHEMA IF NOT EXISTS {sql_name(catalog, PRIVATE_SCHEMA)}",
+        *(f"DROP TABLE {sql_name(catalog, name)}" for name in _unused_tables(store, catalog, entries)),
         f"CREATE OR REPLACE TABLE {index} (name VARCHAR, fingerprint VARCHAR, outputs VARCHAR, "
-        "digests VARCHAR, size_bytes BIGINT, last_used_ts TIMESTAMP)"
-    )
-    statements += [f"INSERT INTO {index} VALUES ({', '.join(map(literal, entry))})" for entry in kept]
+        "digests VARCHAR, size_bytes BIGINT, last_used_ts TIMESTAMP)",
+        *(f"INSERT INTO {index} VALUES ({', '.join(map(literal, entry))})" for entry in entries),
+    ]
     store.runner.execute(";\n".join(statements))

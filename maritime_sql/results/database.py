@@ -30,7 +30,7 @@ PRIVATE_SCHEMA = "_store"
 _STORAGE_VERSION = "v1.0.0"
 # What suits AIS positions in that format. Naming it saves DuckDB from trying every method on every row group.
 _PACKING = {"VARCHAR": "dictionary", "TIMESTAMP": "bitpacking", "DOUBLE": "alp"}
-_STATE = f"{PRIVATE_SCHEMA}.state"
+STATE = f"{PRIVATE_SCHEMA}.state"
 
 
 class Relation(NamedTuple):
@@ -59,7 +59,7 @@ class DatabaseStore(Store):
         return {name: self.sql_name(name) for name in public}
 
     def sql_name(self, name: str) -> str:
-        return ".".join(map(identifier, [self.catalog, *name.split(".", 1)]))
+        return sql_name(self.catalog, name)
 
     def close(self) -> None:
         # What is committed is safe in the log, even if the disk is too full to merge it into the file.
@@ -73,13 +73,16 @@ class DatabaseStore(Store):
         self.save_state()
         return rewrite_compactly(self.runner, self.catalog, self.path)
 
+    def columns(self, name: str) -> dict[str, str]:
+        return self.runner.columns(self.sql_name(name))
+
     def forget_tables(self) -> None:
         vars(self).pop("relations", None)
 
     @cached_property
     def state(self) -> State:
-        query = Step("results/state", f"SELECT state FROM {self.sql_name(_STATE)}", False)
-        rows = self.runner.rows(query) if _STATE in self.relations else []
+        query = Step("results/state", f"SELECT state FROM {self.sql_name(STATE)}", False)
+        rows = self.runner.rows(query) if STATE in self.relations else []
         state: State = json.loads(rows[0][0]) if rows else {}
         return state
 
@@ -103,7 +106,7 @@ class DatabaseStore(Store):
         return None
 
     def size_bytes(self, names: Sequence[str]) -> int:
-        return stored_bytes(self.runner, [self.sql_name(name) for name in names], self.catalog)
+        return stored_bytes(self.runner, self.catalog, names)
 
     def cache_catalog(self, *, is_made: bool) -> str:
         return self.catalog
@@ -128,10 +131,10 @@ class DatabaseStore(Store):
             if digest["stamp"] == self._stamp:
                 digest["stamp"] = stamp
         self._stamp = self.sealed_stamp = stamp
-        if self.state.get("digests") or "cache_limit_bytes" in self.state or _STATE in self.relations:
+        if self.state.get("digests") or "cache_limit_bytes" in self.state or STATE in self.relations:
             self.runner.execute(
                 f"CREATE SCHEMA IF NOT EXISTS {self.sql_name(PRIVATE_SCHEMA)};\n"
-                f"CREATE OR REPLACE TABLE {self.sql_name(_STATE)} AS "
+                f"CREATE OR REPLACE TABLE {self.sql_name(STATE)} AS "
                 f"SELECT {literal(json.dumps(self.state))} AS state"
             )
 
@@ -142,14 +145,24 @@ class DatabaseStore(Store):
         after = self.runner.columns(self.sql_name(change.name)) if change.rows else {}
         if after and not (change.is_appended and after == before):
             added = [column for column in after if not (change.is_appended and column in before)]
-            comment_on(self.runner, "TABLE", self.catalog, change.name, added)
-        return after != before
+            comment_on(
+                self.runner, "VIEW" if change.definition else "TABLE", self.catalog, change.name, added
+            )
+        return after != before and not change.name.startswith(f"{PRIVATE_SCHEMA}.")
 
     def _write(self, change: Change) -> None:
         target, stored = self.sql_name(change.name), self.relations.get(change.name)
+        if stored and stored.kind == "TABLE" and (splice := change.splice):
+            self.runner.execute(
+                f"DELETE FROM {target} AS stored USING {splice.marks} AS marks WHERE {splice.condition};\n"
+                f"INSERT INTO {target} BY NAME SELECT * FROM {splice.added}"
+            )
+            return
         if stored and not change.is_appended:
             self.runner.execute(f"DROP {stored.kind} {target}")
-        if change.rows is None:
+        if change.definition:
+            self.runner.execute(f"CREATE VIEW {target} AS {change.definition}")
+        if change.rows is None or change.definition:
             return
         is_positions = change.name == "ais.positions"
         if stored and change.is_appended:
@@ -224,16 +237,28 @@ def database_of_connection(runner: DuckRunner) -> DatabaseStore:
     return DatabaseStore(runner, runner.output("results/catalog", "current_place").row()[0], None)
 
 
+def sql_name(catalog: str, name: str) -> str:
+    """Of a schema or a `schema.table`."""
+    return ".".join(map(identifier, [catalog, *name.split(".", 1)]))
+
+
+def private_table(content: str, fingerprint: str) -> str:
+    """The `schema.table` for rows with this fingerprint."""
+    return f"{PRIVATE_SCHEMA}.{content}_{fingerprint}"
+
+
 def relations_in(runner: DuckRunner, catalog: str) -> dict[str, Relation]:
     rows = runner.output("results/catalog", "relations", catalog=catalog).rows()
     return {name: Relation(kind, comment) for name, kind, comment in rows}
 
 
-def stored_bytes(runner: DuckRunner, sql_names: Sequence[str], catalog: str) -> int:
+def stored_bytes(runner: DuckRunner, catalog: str, names: Sequence[str]) -> int:
     """The size of the blocks that hold these tables. Rows that are only in the log do not count."""
-    if not sql_names:
+    if not names:
         return 0
-    segments = " UNION ALL ".join(f"FROM pragma_storage_info({literal(name)})" for name in sql_names)
+    segments = " UNION ALL ".join(
+        f"FROM pragma_storage_info({literal(sql_name(catalog, name))})" for name in names
+    )
     listed = runner.query("results/segments", segments, portable=False)
     return int(runner.output("results/catalog", "stored_bytes", segments=listed, catalog=catalog).row()[0])
 

@@ -49,6 +49,8 @@ class Dataset(NamedTuple):
             if (name := f"{self.schema}.{table}") in self.tables:
                 stores.digests[name] = store.digest(name)
                 rows.fingerprint = fingerprint_of((), name, stores.digests[name])
+        if stores.window and self is AIS:
+            tables["positions"] = stores.window.positions
         return tables
 
     def require(self, runner: Runner) -> Outputs:
@@ -111,11 +113,6 @@ PORTS = Dataset("ports", "ports", {"ports": ["port", "lon", "lat"]})
 DATASETS = (AIS, PSC, ACCIDENTS, PORTS)
 
 LOADED_TABLES = [name for dataset in DATASETS for name in dataset.tables]
-
-
-def offer_tracks(runner: Runner, tracks: Table) -> None:
-    """A view of every cleaned fix. It is stored as `ais.tracks` if the run read loaded AIS."""
-    stores_of(runner).tracks = tracks
 
 
 def new_rows(runner: Runner, given: Table, stored: Table, keys: Sequence[str]) -> Table:

@@ -32,7 +32,8 @@ def harmless_changes(store: Store, changes: Sequence[Change], inputs: Collection
                 raise _not_ours(store, change.name)
             _check_is_no_input(store.file_of(change.name), inputs)
             if not change.is_appended:
-                change = change._replace(rows=_with_users_columns(store, change.name, change.rows))
+                rows = _with_users_columns(store, change.name, change.rows)
+                change = change if rows is change.rows else Change(change.name, rows, run_id=change.run_id)
         harmless.append(change)
     return harmless
 
@@ -81,7 +82,9 @@ def _with_users_columns(store: Store, name: str, rows: Table | None) -> Table | 
                 f"FROM (SELECT *, row_number() OVER () AS _row_no FROM {{fresh}}) AS fresh\n"
                 f"LEFT JOIN {{notes}} ON {same} ORDER BY _row_no"
             )
-            return runner.query("results/with_users_values", joined, portable=False, notes=notes, fresh=rows)
+            return runner.query(
+                "results/with_users_values", joined, portable=False, notes=notes, fresh=rows
+            ).materialize()
     raise StorageError(
         f"You added the column {added[0]} to {name} in {store}, and this run would lose some of its values, "
         "because their rows change. Copy them to a table of your own and drop the column, then run again."

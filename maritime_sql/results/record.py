@@ -29,6 +29,20 @@ class Files(TypedDict):
     """Of their names, sizes and times."""
 
 
+class StoredTracks(TypedDict):
+    """What `ais.tracks` was made from."""
+
+    digests: list[str | None]
+    cleaning: str
+    tables: dict[str, str]
+    """In a database, the private tables that the view reads."""
+
+
+class AddedRows(TypedDict):
+    digest: str
+    first_ts: str
+
+
 class Provenance(TypedDict, total=False):
     """What it takes to tell whether a run is stale, and to repeat it. Runs of version 0.1 have none."""
 
@@ -45,6 +59,11 @@ class Provenance(TypedDict, total=False):
     """Settings that it took from the loaded AIS, and that later runs keep."""
     columns: dict[str, list[str]]
     """The columns of each `schema.table` that it wrote. Any other is the user's."""
+    tracks: StoredTracks
+    added_positions: AddedRows
+    """What a load added to those that were stored."""
+    updated_from_ts: str
+    """For a refresh that read only recent fixes: the time of the first new one."""
 
 
 class Run(NamedTuple):

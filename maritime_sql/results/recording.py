@@ -2,24 +2,25 @@
 
 import filecmp
 import json
+from itertools import chain
 from pathlib import Path
 
 from maritime_sql import __version__
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Table
 from maritime_sql.results.caveats import SENTENCES
-from maritime_sql.results.database import DatabaseStore
+from maritime_sql.results.database import PRIVATE_SCHEMA, DatabaseStore
 from maritime_sql.results.provenance import analysis_options, files_digest, side_files, source_paths
 from maritime_sql.results.record import FORMAT_VERSION, Files, Provenance, Run, utc_now
 from maritime_sql.results.result import Findings
+from maritime_sql.results.saving import Changes
 from maritime_sql.results.staleness import stale_sentences
-from maritime_sql.results.store import Change
 from maritime_sql.results.stores import Stores
 from maritime_sql.samples import SYNTHETIC_ACCIDENTS, SYNTHETIC_INSPECTIONS
 
 
 def record_run(
-    runner: Runner, stores: Stores, findings: Findings, changes: list[Change], command: str, source: object
+    runner: Runner, stores: Stores, findings: Findings, changes: Changes, command: str, source: object
 ) -> Run:
     """The findings gain the caveats of the data, and a sentence for each."""
     paths = source_paths(source)
@@ -34,8 +35,11 @@ def record_run(
     if changes:
         provenance = _provenance(runner, stores, paths, is_load=command.startswith("load "))
         provenance["columns"] = {
-            change.name: list(change.rows.columns()) for change in changes if change.rows
+            change.name: list(change.rows.columns())
+            for change in chain(*changes.values())
+            if change.rows and not change.name.startswith(f"{PRIVATE_SCHEMA}.")
         }
+        provenance.update(stores.noted)
     # As they will be when they are read back.
     parameters, inputs, facts = json.loads(
         json.dumps([runner.options.as_record() | findings.chosen, runner.inputs, findings.facts], default=str)

@@ -17,6 +17,7 @@ from maritime_sql.results.recording import notes_on_store, record_run
 from maritime_sql.results.result import Findings, Result
 from maritime_sql.results.saving import changes_of, stage_changes
 from maritime_sql.results.stores import Stores, check_unchanged, opened_stores
+from maritime_sql.results.tracks import are_tracks_due
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -90,12 +91,12 @@ def run(
             findings = analysis(runner, source, options)
             _settle(runner, findings, stores, keeps_tables=keeps_tables and not options.exits_after)
             check_unchanged(stores)
-            changes = changes_of(stores, findings) if is_stored and stores.destinations else []
+            changes = changes_of(runner, stores, findings) if is_stored else {}
             record = record_run(runner, stores, findings, changes, command, source)
             _end_shown_script(options, findings)
             if changes:
                 with ExitStack() as staged:
-                    stage_changes(staged, stores, changes, record)
+                    stage_changes(staged, changes, record)
                     commit.enter_context(interrupts_held(for_good=options.exits_after))
                 findings.summary += notes_on_store(stores, record)
             findings.summary += cache.finish() if is_stored else []
@@ -132,8 +133,9 @@ def _settle(runner: DuckRunner, findings: Findings, stores: Stores, *, keeps_tab
         ]
     findings.tables = tables
     shown = [each.step for each in findings.previews]
+    tracks = stores.tracks if stores.tracks and are_tracks_due(stores) else ()
     runner.gather(
-        [table.name for table in (*tables.values(), *shown) if isinstance(table, Table)],
+        [table.name for table in (*tables.values(), *shown, *tracks) if isinstance(table, Table)],
         [step for step in shown if not isinstance(step, Table)],
     )
 

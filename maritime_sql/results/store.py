@@ -1,17 +1,30 @@
 """A store: a `--db` file or an `--out` folder, with the data that was loaded and the results of runs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
 from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.steps import Step, identifier
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StorageError
 from maritime_sql.results.record import FORMAT_VERSION, RUNS, Run
+
+
+class Splice(NamedTuple):
+    """A change to a few rows of a large table."""
+
+    marks: Table
+    condition: str
+    """SQL on `stored` and `marks`. A stored row that meets it with any mark is removed."""
+    added: Table
+
+    def kept_rows(self, stored: str, marks: str) -> str:
+        return f"SELECT stored.* FROM {stored} AS stored ANTI JOIN {marks} AS marks ON {self.condition}"
 
 
 class Change(NamedTuple):
@@ -24,13 +37,16 @@ class Change(NamedTuple):
     is_appended: bool = False
     run_id: str | None = None
     """The run that made the rows, if they are copied from another store."""
+    splice: Splice | None = None
+    """A cheaper way for a database to arrive at the same rows."""
+    definition: str | None = None
+    """A query that gives the same rows, for a database to keep as a view."""
 
 
 class Digest(TypedDict):
-    """The number of a table's rows and the sum of their hashes, so neither depends on their order."""
+    """What `digest_of` gave for a table."""
 
-    rows: int
-    hash_sum: int
+    value: str
     stamp: object
     """How the table's file stood when this was true. Any other program that writes to it changes that."""
 
@@ -122,15 +138,18 @@ class Store(ABC):
         known = self.state.setdefault("digests", {})
         digest = known.get(name)
         if not digest or (
-            digest["stamp"] != self.stamp(name) and (is_exact or digest["rows"] != self.count(name))
+            digest["stamp"] != self.stamp(name)
+            and (is_exact or _parts(digest["value"])[0] != self.count(name))
         ):
-            digest = known[name] = Digest(**_hashed(self.read(name), self.runner), stamp=self.stamp(name))
-        return f"{digest['rows']}:{digest['hash_sum']:x}"
+            digest = known[name] = Digest(
+                value=digest_of(self.read(name), self.runner), stamp=self.stamp(name)
+            )
+        return digest["value"]
 
     def has_digest(self, name: str, digest: str, *, is_exact: bool) -> bool:
         """Another number of rows settles it without any hashing."""
         is_known = name in self.state.get("digests", {})
-        if not is_known and self.count(name) != int(digest.partition(":")[0]):
+        if not is_known and self.count(name) != _parts(digest)[0]:
             return False
         return self.digest(name, is_exact=is_exact) == digest
 
@@ -156,11 +175,10 @@ class Store(ABC):
         if not (change.rows and is_loaded):
             return
         if not change.is_appended:
-            known[change.name] = Digest(**_hashed(change.rows, self.runner), stamp=stamp)
+            known[change.name] = Digest(value=digest_of(change.rows, self.runner), stamp=stamp)
         elif before and before["stamp"] == stamp and change.rows.columns() == self.own_columns(change.name):
-            added = _hashed(change.rows, self.runner)
-            rows, hash_sum = before["rows"] + added["rows"], before["hash_sum"] + added["hash_sum"]
-            known[change.name] = Digest(rows=rows, hash_sum=hash_sum, stamp=stamp)
+            value = added_up([before["value"], digest_of(change.rows, self.runner)])
+            known[change.name] = Digest(value=value, stamp=stamp)
 
     @property
     @abstractmethod
@@ -210,7 +228,21 @@ class Store(ABC):
     def _staged(self, changes: Sequence[Change], run_id: str) -> AbstractContextManager[None]: ...
 
 
-def _hashed(table: Table, runner: DuckRunner) -> Any:
+def digest_of(table: Table, runner: Runner) -> str:
+    """The number of its rows and the sum of their hashes. Neither depends on their order."""
     columns = ", ".join(map(identifier, sorted(table.columns())))
-    sums = f"SELECT count(*) AS rows, coalesce(sum(hash({columns})), 0) AS hash_sum FROM {{hashed}}"
-    return runner.query("results/digest", sums, portable=False, hashed=table).record()
+    sums = f"SELECT count(*), coalesce(sum(hash({columns})), 0) FROM {{hashed}}"
+    return "{}:{}".format(*runner.query("results/digest", sums, portable=False, hashed=table).row())
+
+
+def added_up(digests: Iterable[str]) -> str:
+    """The digest of all the rows of several tables.
+
+    >>> added_up(["2:50", "1:7"])
+    '3:57'
+    """
+    return "{}:{}".format(*map(sum, zip(*map(_parts, digests), strict=True)))
+
+
+def _parts(digest: str) -> list[int]:
+    return list(map(int, digest.split(":")))

@@ -1,11 +1,11 @@
 """The stores of one run: where it reads loaded data, and where its results go."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Runner
@@ -19,8 +19,26 @@ from maritime_sql.results.database import (
     database_to_write,
 )
 from maritime_sql.results.folder import FolderStore, folder_to_read, folder_to_write
-from maritime_sql.results.record import new_run_id, utc_now
-from maritime_sql.results.store import Change, Store
+from maritime_sql.results.record import Provenance, new_run_id, utc_now
+from maritime_sql.results.store import Change, Splice, Store
+
+
+class OfferedTracks(NamedTuple):
+    rows: Table
+    """As `ais.tracks` shows them."""
+    linked: Table
+    vessels: Table
+    cleaning: str
+
+
+class RecentFixes(Protocol):
+    """The part of the loaded AIS that a refresh reads. `maritime_sql.results.recent` explains the methods."""
+
+    positions: Table
+
+    def all_stops(self, stops: Table, vessels: Table) -> Table: ...
+
+    def completed(self, tables: Mapping[str, Table], facts: Iterable[str]) -> Mapping[str, Table]: ...
 
 
 @dataclass
@@ -37,8 +55,12 @@ class Stores:
     caveats: list[Caveat] = field(default_factory=list)
     """Those of the data that it read."""
     choices: dict[str, Any] = field(default_factory=dict)
-    tracks: Table | None = None
-    """The rows of `ais.tracks`, if the run made them."""
+    tracks: OfferedTracks | None = None
+    window: RecentFixes | None = None
+    splices: dict[str, Splice] = field(default_factory=dict)
+    """For each `schema.table` of which a refresh changes only a part."""
+    noted: Provenance = field(default_factory=lambda: Provenance())
+    """What the run adds to its record."""
     is_adding: bool = False
     """Whether a load has read the tables that it adds to."""
     other_changes: list[Change] = field(default_factory=list)

@@ -9,7 +9,9 @@ from maritime_sql.ingest.ais import AisInput, read_ais
 from maritime_sql.options.cleaning import CleaningConfig, CleaningOptions
 from maritime_sql.options.trips import ResamplingOptions
 from maritime_sql.results.choices import remembered
-from maritime_sql.results.datasets import PORTS, offer_tracks
+from maritime_sql.results.datasets import PORTS
+from maritime_sql.results.recent import with_earlier_stops
+from maritime_sql.results.tracks import offer_tracks
 from maritime_sql.tracks.cleaning import as_read, clean_positions, fixes_of, number_stations, sort_positions
 from maritime_sql.tracks.interval import reporting_interval_s
 from maritime_sql.tracks.ports import Ports, make_ports, world_ports
@@ -68,7 +70,7 @@ def tracks_of(runner: DuckRunner, ais: AisInput, config: CleaningConfig) -> Trac
     rejects = runner.output("tracks/totals", "rejects", unread=ais.rejects, removed=kept.removed)
     fixes = fixes_of(runner, kept.linked)
     if config.is_on:
-        offer_tracks(runner, runner.output("tracks/totals", "tracks", fixes=fixes, vessels=kept.vessels))
+        offer_tracks(runner, kept.linked, kept.vessels, config)
     return Tracks(fixes, kept.vessels, rejects, ais, interval_s, facts)
 
 
@@ -96,7 +98,6 @@ def list_ports(runner: DuckRunner, options: ResamplingOptions) -> tuple[Table, s
 def read_ports(runner: DuckRunner, tracks: Tracks | None, options: ResamplingOptions) -> Ports:
     """The listed ports, and the harbours that the tracks reveal, as the options ask."""
     listed, port_list = list_ports(runner, options)
-    ports = make_ports(
-        runner, listed, find_stops(runner, tracks) if tracks and options.finds_anchorages else None
-    )
-    return ports._replace(facts=ports.facts | {"port_list": port_list})
+    stops = find_stops(runner, tracks) if tracks and options.finds_anchorages else None
+    ports = make_ports(runner, listed, tracks and stops and with_earlier_stops(runner, stops, tracks.vessels))
+    return ports._replace(stops=stops, facts=ports.facts | {"port_list": port_list})

@@ -11,7 +11,9 @@ from maritime_sql.tracks.stops import MIN_STOP_S, find_stops
 
 BLOCK_FIXES = 128
 """Fixes are joined to trips on blocks of this many, which is far faster than a join on ranges."""
-_CALL_SILENCE_S = 4 * 3600
+CALL_SILENCE_S = 4 * 3600
+APPROACH_S = 3 * 3600
+"""A ship that was under way for longer between a stop and a call was not waiting at that stop."""
 _UNDER_WAY_KN = 3
 
 
@@ -55,7 +57,7 @@ def split_at_calls(
         calls = runner.output("trips/calls", "no_calls", fixes=fixes)
     elif stops is not None:
         # With sparse data, an ordinary time between fixes is no silence.
-        silence_s = max(_CALL_SILENCE_S, config.clock.max_gap_s + 1)
+        silence_s = max(CALL_SILENCE_S, config.clock.max_gap_s + 1)
         pauses = runner.output(
             "trips/calls", "pauses", fixes=fixes, stops=stops, silence_s=silence_s, newest_s=newest_s
         )

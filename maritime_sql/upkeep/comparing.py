@@ -17,7 +17,7 @@ def changed_keys(runner: DuckRunner, store: Store, tables: Mapping[str, Table]) 
         if "key" in columns and name in store.sources and "key" in store.own_columns(name):
             parts.append(
                 runner.output(
-                    "results/changes",
+                    "upkeep/changes",
                     "changes",
                     earlier=store.read(name),
                     fresh=rows,

@@ -43,6 +43,8 @@ def planned_repeats(runner: DuckRunner, options: RefreshOptions) -> list[Repeat]
             if options.rebuild or changed_inputs(run, opened(path), source):
                 repeats.append(_repeat(run, origin))
         lacking = _analyses(opened(given)).values() if given else ()
+        # The refresh of groups and encounters builds on that of trips.
+        repeats.sort(key=lambda repeat: repeat.run.command != "trips")
         return repeats + [_repeat(run, given) for run in lacking if run.command not in runs]
     finally:
         for store in stores.values():

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ from maritime_sql.results.store import Change
 from maritime_sql.results.stores import check_exists, stores_of
 from maritime_sql.units import counted
 from maritime_sql.upkeep.comparing import CHANGES, changed_keys
+from maritime_sql.upkeep.incremental import updated_findings
 from maritime_sql.upkeep.planning import Repeat, planned_repeats
 from maritime_sql.upkeep.publishing import publish
 
@@ -93,7 +95,9 @@ def _repeated(repeat: Repeat, options: RefreshOptions) -> Run:
     shared |= {"from_": repeat.origin, "out": None if options.db else options.out}
 
     def compared(runner: DuckRunner, source: object, its_options: Any) -> Findings:
-        findings: Findings = analysis(runner, source, its_options)
+        analyse = partial(analysis, runner, source, its_options)
+        is_extended = not (options.rebuild or repeat.origin)
+        findings = (is_extended and updated_findings(runner, repeat.run, its_options, analyse)) or analyse()
         stores = stores_of(runner)
         tables = {name: rows for name, rows in findings.tables.items() if isinstance(rows, Table)}
         keyed = {name: rows.materialize() for name, rows in tables.items() if "key" in rows.columns()}

@@ -1,7 +1,7 @@
 -- Counts what cleaning kept and removed, and lists the rejects.
 -- inputs: linked(epoch_s), vessels(transmitter_no, station), removed(reason, vessel_id, epoch_s, lon, lat),
---     fixes(track_no, epoch_s, lon, lat, speed_kn, cog), unread(reason, file, row_number, row_text)
--- outputs: totals, removed_counts, station_counts, none_removed, rejects, tracks
+--     unread(reason, file, row_number, row_text)
+-- outputs: totals, removed_counts, station_counts, none_removed, rejects
 -- portable: yes
 
 -- step: totals. One row.
@@ -28,19 +28,6 @@ FROM {vessels}
 WHERE station <> 'ship'
 GROUP BY station
 ORDER BY station;
-
--- step: tracks (view). One row per cleaned fix, as a store shows them.
-SELECT
-    vessels.vessel_id,
-    utc_time(fixes.epoch_s) AS ts,
-    fixes.lon,
-    fixes.lat,
-    round(fixes.speed_kn, 2) AS speed_kn,
-    fixes.cog,
-    fixes.track_no
-FROM {fixes}
-INNER JOIN {vessels} ON fixes.track_no = vessels.track_no
-ORDER BY fixes.track_no, fixes.fix_no;
 
 -- step: none_removed (view). Without cleaning, no position is removed.
 SELECT

@@ -7,13 +7,14 @@ from maritime_sql.analyses.clusters.config import GroupConfig
 from maritime_sql.analyses.clusters.measures import measure_groups
 from maritime_sql.analyses.clusters.search import Search
 from maritime_sql.analyses.clusters.sweep import sweep_tables
-from maritime_sql.analyses.clusters.tables import describe_groups, findings
+from maritime_sql.analyses.clusters.tables import Groups, describe_groups, findings
 from maritime_sql.analyses.clusters.ticks import aligned_ticks, without_gear
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Outputs, Table
 from maritime_sql.errors import BudgetError
 from maritime_sql.options.clusters import ClustersOptions
+from maritime_sql.results.recent import with_earlier_results
 from maritime_sql.results.result import Findings
 from maritime_sql.tracks import summary as tracks_summary
 from maritime_sql.tracks.close_pairs import Placed, place_tracks
@@ -57,8 +58,12 @@ def run_batch(runner: DuckRunner, source: object, options: ClustersOptions) -> F
         ports=ports.ports,
         config=config,
     )
-    selector = Selector(runner, selection, tracks.vessels)
     facts |= config.facts() | _slow_groups(runner, measures.measured, config)
+    if trips:
+        found = {"trips": trips, "measured": measures.measured, "vessels": tracks.vessels}
+        whole = with_earlier_results(runner, found | all_groups._asdict(), facts)
+        trips, all_groups = whole.trips, Groups(*map(whole.__getitem__, Groups._fields))
+    selector = Selector(runner, selection, tracks.vessels)
     facts |= {"groups_in_all": all_groups.groups.count(), "selection": selector.facts}
     if not all_groups.groups.count():
         facts |= _nearest_misses(runner, placed, config, search)

@@ -4,6 +4,7 @@ from maritime_sql.analyses.encounters.meetings import EncounterConfig, find_enco
 from maritime_sql.analyses.encounters.summary import conclusion, sentences
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.options.encounters import EncountersOptions
+from maritime_sql.results.recent import with_earlier_results
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
 from maritime_sql.tracks.prepare import read_ports, read_tracks
@@ -19,6 +20,7 @@ def encounters(runner: DuckRunner, source: object, options: EncountersOptions) -
     clock = options.clock(tracks.interval_s)
     config = EncounterConfig.of(options)
     found, search_facts = find_encounters(runner, tracks, ports.ports, clock, config)
+    found = with_earlier_results(runner, {"encounters": found}, tracks.facts | search_facts).encounters
 
     selector = Selector(runner, selection, tracks.vessels)
     selected = selector.results(found, "encounter_id", ships=["vessel_a", "vessel_b"])
