@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
 
-from maritime_sql.errors import OptionError
-from maritime_sql.options.base import FilePath, flag_of, inherited, option, within
+from maritime_sql.errors import OptionError, option_name
+from maritime_sql.options.base import FilePath, inherited, option, within
 from maritime_sql.options.engine import EngineOptions
 from maritime_sql.options.mining import MiningOptions
 from maritime_sql.options.reading import TimedReadingOptions
+from maritime_sql.options.run import LoadOptions
+
+# By default a set of codes must be in this many inspections, and in this share of them.
+LEAST_CODE_COUNT, LEAST_CODE_SUPPORT = 30, 0.0005
 
 
 def band_edges(text: str) -> list[int]:
@@ -45,6 +49,16 @@ def threshold_pairs(texts: Sequence[str]) -> list[tuple[float, float]]:
 class PscOptions(TimedReadingOptions):
     codes: FilePath | None = option(None, "A table of deficiency codes and their names.", "FILE")
     codes_encoding: str = option("utf-8", "The encoding of the --codes file.", "NAME")
+    ids: Literal["per-file", "shared"] | None = option(
+        None,
+        "Whether each file numbers its own inspections, or an id means the same in all. By default ids are "
+        "shared, and a run stops if the files contradict that.",
+    )
+    detention_list: bool | None = option(
+        None,
+        "Whether the input lists detained ships only. By default, a file does if all of its inspections ended "
+        "in detention.",
+    )
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -62,11 +76,12 @@ class BandedOptions(PscOptions):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class LoadPscOptions(PscOptions):
+class LoadPscOptions(PscOptions, LoadOptions):
     """Load port state control inspections and their deficiencies, adding to those already loaded.
 
-    The input may have one deficiency a row, a list of codes in a cell, separate files of inspections and
-    deficiencies, or ship details only on each inspection's first row, as the Tokyo MOU export has.
+    The input may have one row per deficiency, a list of codes in one column, or only the number of
+    deficiencies. Inspections and deficiencies may be in separate files. The export of the Tokyo MOU, which has
+    the ship's details only on the first row of each inspection, is read as it is.
     """
 
     EXAMPLE = "load psc inspections.csv deficiencies.csv --db psc.duckdb"
@@ -87,18 +102,30 @@ class ProfileOptions(BandedOptions):
 class PscRulesOptions(MiningOptions, BandedOptions, EngineOptions):
     """Find deficiencies that go together, or that go with detention.
 
-    For categories the thresholds are support 0.01, confidence 0.2 and lift 1.2. For codes, and for both, they
-    are count 30, confidence 0.1 and lift 1.5. --target takes a code, a category or `detained`.
+    For categories, the default thresholds are support 0.01, confidence 0.2 and lift 1.2. For codes, they are
+    30 inspections (or 1 in 2,000, if that is more), confidence 0.1 and lift 1.5. --target takes a code, a
+    category or `detained`.
     """
 
     EXAMPLE = "psc rules inspections.csv --level code --attribute ship_type --target detained"
 
-    level: Literal["category", "code", "both"] = option("category", "What an item is.")
-    paper: bool = option(False, "DQCPEA: the paper's denominator, support 0.2 (codes 0.1), confidence 0.5.")
+    level: Literal["category", "code", "both"] = option(
+        "category", "Find rules among two-digit categories, five-digit codes, or both."
+    )
+    paper: bool = option(
+        False,
+        "Use the PSC paper's algorithm and thresholds: a denominator that shrinks, support 0.2 (0.1 for codes) "
+        "and confidence 0.5.",
+    )
     thresholds: Sequence[str] = option(
         (), "A pair of thresholds to mine at. Can be repeated.", "SUPPORT,CONFIDENCE", threshold_pairs
     )
-    by: str | None = option(None, "Mine each value of this column or band apart.", "COLUMN")
+    by: str | None = option(None, "Find rules separately for each value of this column or band.", "COLUMN")
+    stability: str | None = option(
+        None,
+        "Count each rule in every year, quarter, month or value of a column, and test for change.",
+        "PERIOD",
+    )
     attribute: Sequence[str] = option(
         (), "Let this column or band stand on the left of rules. Can be repeated.", "COLUMN"
     )
@@ -109,7 +136,7 @@ class PscRulesOptions(MiningOptions, BandedOptions, EngineOptions):
     def implied(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         for name in ("min_support", "min_count", "min_confidence") if given.get("thresholds") else ():
             if given.get(name) is not None:
-                raise OptionError(f"Give --thresholds or {flag_of(name)}, not both.")
+                raise OptionError(f"Give {option_name('thresholds')} or {option_name(name)}, not both.")
         targets = given.get("target") or ()
         targets = targets if isinstance(targets, list | tuple) else [targets]
         targets_code = any(str(target).isdecimal() and len(str(target)) > 2 for target in targets)
@@ -121,9 +148,17 @@ class PscRulesOptions(MiningOptions, BandedOptions, EngineOptions):
             settings = {"min_support": 0.01}
         else:
             is_relative = given.get("thresholds") or given.get("denominator", "fixed") != "fixed"
-            settings = {"min_support": 0.01} if is_relative else {"min_count": 30}
+            # Otherwise the count depends on the number of inspections.
+            settings = {"min_support": 0.01} if is_relative else {}
             settings |= {"min_confidence": 0.1, "min_lift": 1.5}
         return {"level": level, **settings}
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.stability and not self.rules:
+            raise OptionError(
+                f"{option_name('stability')} is about rules. Leave out {option_name('rules', False)}."
+            )
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -139,13 +174,17 @@ class SuggestOptions(BandedOptions):
     found: Sequence[str] = option(
         (), "A deficiency found: its code, category or name. Can be repeated.", "DEFICIENCY"
     )
-    ship_type: str | None = option(None, "The ship's type, by name or code.", "TYPE")
+    ship_type: str | None = option(
+        None, "The ship's type: a name, a code of the PSC paper, or an AIS type.", "TYPE"
+    )
     age: int | None = option(None, "The ship's age.", "YEARS", within(0, 200))
     tonnage: int | None = option(None, "The ship's gross tonnage.", "N", within(1))
     deadweight: int | None = option(None, "The ship's deadweight.", "TONNES", within(1))
-    flag: str | None = option(None, "The ship's flag.", "NAME")
+    flag: str | None = option(None, "The ship's flag: a country's name or ISO code.", "FLAG")
     port: str | None = option(None, "Where the inspection takes place.", "NAME")
-    ships: FilePath | None = option(None, "Many ships, laid out like any file of inspections.", "FILE")
+    ships: FilePath | None = option(
+        None, "A file of ships to make suggestions for, laid out like a file of inspections.", "FILE"
+    )
     level: Literal["code", "category"] = option("code", "What to suggest.")
     top: int = option(5, "How many suggestions a ship gets.", "N", within(1))
     ignore: Sequence[str] = option(
@@ -156,11 +195,19 @@ class SuggestOptions(BandedOptions):
     seed: int = option(0, "Picks the hidden codes, and the held-out fifth where there are no dates.", "N")
 
     @property
+    def stated(self) -> list[str]:
+        """The parts of a ship's profile that the options give."""
+        texts = {"ship_type": self.ship_type, "flag": self.flag, "port": self.port}
+        amounts = {"age_band": self.age, "deadweight_band": self.deadweight, "tonnage_band": self.tonnage}
+        return [name for name, value in (texts | amounts).items() if value is not None]
+
+    @property
     def describes_a_ship(self) -> bool:
-        described = (self.ship_type, self.age, self.tonnage, self.deadweight, self.flag, self.port)
-        return bool(self.found) or any(value is not None for value in described)
+        return bool(self.found or self.stated)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.ships and self.describes_a_ship:
-            raise OptionError("Describe one ship with options, or many with --ships, not both.")
+            raise OptionError(
+                f"Describe one ship with options, or many with {option_name('ships')}, not both."
+            )

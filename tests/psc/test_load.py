@@ -1,5 +1,6 @@
 """`load psc`: every form of input gives the same two tables, and nothing is lost."""
 
+import json
 import random
 import runpy
 
@@ -69,7 +70,7 @@ def test_a_malformed_code_is_a_reject_and_an_unknown_one_is_kept(file_of, bad):
     ((reason, row),) = result.rejects.select("reason, row_text").fetchall()
     assert reason == "malformed code"
     assert bad in row
-    assert "3 rows: 2 kept, 1 rejected" in result.summary[0]
+    assert "3 rows: 2 kept, 1 rejected" in " ".join(result.summary)
     assert len(result.inspections.fetchall()) == 2
 
 
@@ -223,3 +224,39 @@ def test_real_files(shared, name, inspections, deficiencies, detentions, clean):
     assert len(result.deficiencies.fetchall()) == deficiencies
     assert result.rejects.fetchall() == []
     assert psc_rules(path, max_size=1).levels.select("denominator").fetchall()[0] == (inspections,)
+
+
+def test_counts_without_codes_do_not_pass_for_clean_inspections(file_of):
+    counts = file_of("id,number_of_deficiencies", "1,3", "2,0", name="counts.csv")
+    with pytest.raises(InputError, match="no codes"):
+        psc_rules(counts)
+    result = psc_rules([counts, file_of("id,date,code", "3,2020-01-13,07105")])
+    assert result.itemsets.select("count, support").fetchall() == [(1, 0.5)]
+    assert "1 inspection is left out" in " ".join(result.summary)
+
+
+def test_a_wrong_check_digit_is_marked_and_counted(file_of):
+    result = load_psc(file_of("id,imo,code", "1,9074729,07105", "2,9074728,", "3,,"))
+    assert result.inspections.select("imo_is_valid").fetchall() == [(True,), (False,), (None,)]
+    assert "1 inspection has an IMO number with a wrong check digit, such as 9074728" in " ".join(
+        result.summary
+    )
+
+
+def test_columns_are_chosen_by_their_values_and_named(file_of):
+    header = "MouInspectionId,ShipId,DateOfFirstVisit,Code,DefectiveItemCode,isGroundDetention,Age,Remark"
+    path = file_of(header, "9,4,2025-05-02Z,17,7105,true,old,x", "9,4,2025-05-02Z,30,11117,false,old,x")
+    assert load_psc(path).deficiencies.fetchall() == [("9", "07105", "07", True), ("9", "11117", "11", False)]
+    (columns,) = psc_profile(path).run.facts["columns"]
+    assert columns["unused"] == ["ShipId", "Code", "Age", "Remark"]
+    assert {"Code", "Age"} <= set(columns["misfits"])
+    assert "Remark" in " ".join(psc_profile(path).summary)
+
+
+def test_nested_json(file_of):
+    records = [
+        {"id": key, "ship": {"name": key, "type": kind}, "detention": held}
+        | {"defects": [{"code": code} for owner, code, _ in DEFICIENCIES if owner == key]}
+        for key, held, kind in INSPECTIONS
+    ]
+    assert tables_of(load_psc(file_of(json.dumps(records), name="input.json"))) == (INSPECTIONS, DEFICIENCIES)

@@ -66,10 +66,43 @@ def test_without_outcomes_the_detention_figures_are_null(file_of):
 
 def test_only_detentions_is_said(file_of, cli):
     only = file_of("id,detained,code", "1,Y,07105", "2,Y,10111", name="only.csv")
-    assert "detention rates mean nothing" in cli("psc", "profile", only).stdout
+    assert "Its detention rates mean nothing" in cli("psc", "profile", only).stdout
     assert "mean nothing" not in " ".join(psc_profile(file_of(*EXAMPLE)).summary)
 
 
 def test_bands_must_rise(file_of):
     with pytest.raises(OptionError, match="rising"):
         psc_profile(file_of(*EXAMPLE), age_bands="10,5")
+
+
+def test_the_ratio_of_totals_stands_beside_the_mean_of_detained_ships(file_of):
+    result = psc_profile(file_of(*EXAMPLE))
+    assert groups(result, "all", "def_per_det, ave_def_detained") == {"all": (4, 3)}
+    assert "A detained ship had 3.0. The PSC paper's Def/Det is 4.0" in " ".join(result.summary)
+
+
+def test_codes_per_category_stand_beside_the_papers(file_of):
+    table = psc_profile(file_of(*EXAMPLE, "6,Tug,2015,2020-03-05,900,800,no,South,17101")).category_profile
+    rows = {row[0]: row[1:] for row in table.select("category, codes, paper_codes, deficiencies").fetchall()}
+    assert [rows[category] for category in ("01", "02", "07", "17")] == [
+        (2, 100, 2),
+        (0, 33, 0),
+        (1, 26, 2),
+        (1, None, 1),
+    ]
+    assert table.sum("paper_codes").fetchall() == [(568,)]
+
+
+@pytest.mark.parametrize(("last", "mean"), [("4", 16 / 4), ("0", 12 / 3)])
+def test_a_blank_count_is_zero_unless_zeros_are_written(file_of, last, mean):
+    rows = ["Hull,N,3", "Hull,Y,9", "Vigo,N,", f"Vigo,N,{last}"]
+    result = psc_profile(file_of("port,detention,No. of deficiencies", *rows))
+    assert groups(result, "all", "inspections, ave_def, ave_def_detained") == {"all": (4, mean, 9)}
+    assert result.category_profile.fetchall() == []
+
+
+def test_periods_come_in_the_order_of_time(file_of):
+    rows = ["1,2020-10-13,07105", "2,2020-10-14,", "3,2020-02-13,", "4,2019-12-13,", "5,,"]
+    result = psc_profile(file_of("id,date,code", *rows), by=["month", "quarter"])
+    assert list(groups(result, "month", "1")) == ["2019-12", "2020-02", "2020-10", "unknown"]
+    assert list(groups(result, "quarter", "1")) == ["2019-Q4", "2020-Q1", "2020-Q4", "unknown"]

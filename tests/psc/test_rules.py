@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 from efficient_apriori import apriori
 
-from maritime_sql import OptionError, psc_rules
+from maritime_sql import InputError, OptionError, psc_rules
 
 CODES = ["01214", "01220", "07105", "07199", "10111", "10116", "11101", "14104"]
 
@@ -163,15 +163,15 @@ def test_a_target_may_lack_its_zero(synthetic):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"target": "detained"}, "--column detained"),
-        ({"target": "07105", "level": "category"}, "--level code"),
+        ({"target": "detained"}, "detained=NAME"),
+        ({"target": "07105", "level": "category"}, "level='code'"),
         ({"by": "owner"}, "no column 'owner'"),
         ({"thresholds": "20,50"}, "from 0 to 1"),
         ({"thresholds": "0.2,0.5", "min_support": 0.1}, "not both"),
     ],
 )
-def test_refusals_name_the_mend(options, message):
-    with pytest.raises(OptionError, match=message):
+def test_refusals_name_the_fix(options, message):
+    with pytest.raises((OptionError, InputError), match=message):
         psc_rules(table_of(random_baskets(0)), **options)
 
 

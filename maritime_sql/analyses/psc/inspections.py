@@ -1,92 +1,117 @@
-"""One row an inspection, from the rows of the input."""
+"""Makes one row per inspection from its descriptions, with every field in its standard form."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TypedDict
 
-from maritime_sql.analyses.psc.fields import INSPECTION_FIELDS, SQL_TYPES
-from maritime_sql.analyses.psc.rows import Rows
+from maritime_sql.analyses.psc.fields import DETAILS, INSPECTION_FIELDS, null_of
+from maritime_sql.analyses.psc.spellings import Meaning, flags_of, ship_types_of
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step, identifier
-from maritime_sql.errors import InputError
-from maritime_sql.units import counted
+from maritime_sql.engine.steps import identifier, literal
+from maritime_sql.engine.tables import Table
 
-_LONGEST_INSPECTION_DAYS = 180
-_BY_INSPECTION = "FROM wide_rows WHERE inspection_id IS NOT NULL GROUP BY inspection_id"
-
-
-def count_inspections(runner: Runner, rows: str) -> int:
-    """The distinct ids of `rows`. One that two inspections share is refused, as it would mix them."""
-    runner.alias(rows, "identified_rows")
-    count, any_differs = runner.row("psc/identities")
-    if any_differs and (shared := runner.rows("psc/shared_id", longest_days=_LONGEST_INSPECTION_DAYS)):
-        raise InputError(
-            f"The inspection id {shared[0][0]} is given to two ships, or to dates over "
-            f"{_LONGEST_INSPECTION_DAYS} days apart. Ids must be unique across files and loads; "
-            "--column inspection_id=NAME picks another column."
-        )
-    return int(count)
+_RESPELT: dict[str, Callable[[Mapping[str, int]], dict[str, Meaning]]] = {
+    "ship_type": ship_types_of,
+    "flag": flags_of,
+}
 
 
-def gather(runner: Runner, rows: Rows, columns: Collection[str]) -> list[str]:
-    """Make `gathered`, with these columns, and return sentences about unreadable values.
+class Unreadable(TypedDict):
+    field: str
+    readable: int
+    unreadable: int
+    example: str
 
-    A ship is detained if any row says so. A column of the input's own keeps each of its values.
+
+def select(runner: Runner, name: str, columns: Mapping[str, str], rest: str, **tables: Table) -> Table:
+    """A view with these columns, each given as SQL, and the rest of the query."""
+    listed = ",\n    ".join(f"{sql} AS {identifier(column)}" for column, sql in columns.items())
+    return runner.query(f"psc/{name}", f"SELECT\n    {listed}\n{rest}", portable=False, **tables)
+
+
+def merge_descriptions(runner: Runner, descriptions: Table, deficiencies: Table | None) -> Table:
+    """One row per inspection. It is detained if any row says so, and a column of the input's own keeps each of
+    its values. Where files overlap, `deficiencies` says how many codes each inspection has.
     """
-    parsed = [name for name in columns if f"{name} as written" in rows.names]
-    runner.view(rows.step("wide_rows", [*columns, *(f"{name} as written" for name in parsed)]))
-    cells = {
-        identifier(name): f"{'max' if name == 'detained' else 'min'}({identifier(name)})" for name in columns
+    names = [name for name in descriptions.columns() if name not in ("inspection_id", "_origin")]
+    merged = {"inspection_id": "inspection_id"} | {name: f"min({identifier(name)})" for name in names}
+    merged |= {name: f"max({name})" for name in ("detained", "n_deficiencies")}
+    merged["_listed"] = "CAST(sum(_listed) AS BIGINT)"
+    rows = "FROM {descriptions}"
+    if deficiencies:
+        rows += "\nLEFT JOIN (SELECT inspection_id, count(*) AS _n FROM {deficiencies} GROUP BY ALL) USING (inspection_id)"
+        merged["_listed"] = "min(_n)"
+    others = [name for name in names if name not in INSPECTION_FIELDS and not name.startswith("_")]
+    for name in _varying(runner, descriptions, others):
+        merged[name] = f"string_agg(DISTINCT {identifier(name)}, '; ' ORDER BY {identifier(name)})"
+    tables = {"descriptions": descriptions} | ({"deficiencies": deficiencies} if deficiencies else {})
+    return select(runner, "merged", merged, f"{rows}\nGROUP BY inspection_id", **tables).materialize()
+
+
+def find_unreadable(runner: Runner, described: Table, fields: Sequence[str]) -> list[Unreadable]:
+    if not fields:
+        return []
+    counts = {
+        name: f"(count({name}), count(_unread_{name}) FILTER ({name} IS NULL), min(_unread_{name}))"
+        for name in fields
     }
-    for name in _varying(runner, [identifier(name) for name in columns if name not in INSPECTION_FIELDS]):
-        cells[name] = f"string_agg(DISTINCT {name}, '; ' ORDER BY {name})"
-    for name in parsed:
-        written = identifier(f"{name} as written")
-        cells[written] = f"min(CASE WHEN {name} IS NULL THEN {written} END)"
-    selected = ", ".join(["inspection_id", *(f"{sql} AS {name}" for name, sql in cells.items())])
-    runner.table(Step("psc/gathered", f"SELECT {selected}\n{_BY_INSPECTION}"))
-    return [sentence for name in parsed for sentence in _unreadable(runner, name)]
+    found = select(runner, "unreadable", counts, "FROM {described}", described=described).record()
+    return [
+        Unreadable(field=name, readable=readable, unreadable=unreadable, example=example)
+        for name, (readable, unreadable, example) in found.items()
+        if unreadable
+    ]
 
 
-def complete(runner: Runner, source: str, columns: Collection[str]) -> None:
-    """Make `inspections`: these columns of `source`, and null for every other field."""
-    spelt = {
-        name: f"g.{name}" if name in columns else f"CAST(NULL AS {SQL_TYPES[field.kind]})"
-        for name, field in INSPECTION_FIELDS.items()
+def standard_form(runner: Runner, rows: Table, columns: Collection[str], **given: str) -> Table:
+    """A view in the form of `psc.inspections`, with these columns of `rows` and null for the other fields.
+
+    `given` has SQL for columns that are made another way.
+    """
+
+    def column(name: str) -> str:
+        return f"r.{identifier(name)}" if name in columns else null_of(name)
+
+    form = {"inspection_id": "r.inspection_id"} | {name: column(name) for name in DETAILS}
+    form["imo"] = f"CAST({column('imo')} AS VARCHAR)"
+    form["age_years"] = (
+        f"coalesce({column('age_years')}, year({column('inspection_date')}) - {column('build_year')})"
+    )
+    codes = {name: null_of(name) for name in _RESPELT}
+    for name in _RESPELT.keys() & columns:
+        form[name], codes[name] = _respelt(runner, rows, name)
+    form["ship_type_code"] = codes["ship_type"]
+    form |= {name: column(name) for name in sorted(columns) if name not in INSPECTION_FIELDS}
+    form |= {
+        "n_deficiencies": column("n_deficiencies"),
+        "flag_code": codes["flag"],
+        "imo_is_valid": f"is_valid_imo({form['imo']})",
+        "from_detention_list": f"coalesce({column('from_detention_list')}, FALSE)",
     }
-    written_type = spelt["ship_type"]
-    runner.view(Step("psc/written_types", f"SELECT DISTINCT {written_type} AS written FROM {source} AS g"))
-    runner.view("psc/known_types")
-    years = f"year({spelt['inspection_date']}) - {spelt['build_year']}"
-    spelt |= {
-        "inspection_id": "g.inspection_id",
-        "imo": f"CAST({spelt['imo']} AS VARCHAR)",
-        "ship_type": f"coalesce(t.ship_type, {written_type})",
-        "age_years": f"coalesce({spelt['age_years']}, {years})",
-        "ship_type_code": "t.ship_type_code",
-    }
-    spelt |= {name: f"g.{identifier(name)}" for name in sorted(columns) if name not in spelt}
-    cells = ",\n    ".join(f"{sql} AS {identifier(name)}" for name, sql in spelt.items())
-    rows = f"FROM {source} AS g\nLEFT JOIN known_types AS t ON {written_type} = t.written"
-    runner.table(Step("psc/inspections", f"SELECT\n    {cells}\n{rows}"))
+    return select(runner, "inspections", form | given, "FROM {rows} AS r", rows=rows)
 
 
-def _varying(runner: Runner, names: list[str]) -> list[str]:
-    """The columns that have two values in some inspection. Only they need the slow way of gathering."""
+def _respelt(runner: Runner, rows: Table, name: str) -> tuple[str, str]:
+    """SQL for the standard name and the code of a ship type or flag. The commonest are looked up first."""
+    rest = f"FROM {{rows}} WHERE {name} IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
+    counts = dict(select(runner, "spellings", {"written": name, "n": "count(*)"}, rest, rows=rows).rows())
+    meanings = _RESPELT[name](counts)
+
+    def lookup(texts: Mapping[str, str | None]) -> str:
+        found = f"meaning_of(r.{name}, {literal(list(texts))}, {literal(list(texts.values()))})"
+        return found if texts else null_of(name)
+
+    names = lookup({text: meaning.name for text, meaning in meanings.items() if meaning.name != text})
+    codes = lookup({text: meaning.code for text, meaning in meanings.items() if meaning.code})
+    return f"coalesce({names}, r.{name})", codes
+
+
+def _varying(runner: Runner, descriptions: Table, names: list[str]) -> list[str]:
+    """The columns that have two values in some inspection. Only they need the slow way of merging."""
     if not names:
         return []
-    differs = ", ".join(f"min({name}) <> max({name}) AS {name}" for name in names)
-    found = runner.row(
-        Step("psc/varying", f"SELECT bool_or(COLUMNS(*)) FROM (SELECT {differs} {_BY_INSPECTION})")
+    differs = {name: f"min({identifier(name)}) <> max({identifier(name)})" for name in names}
+    each = select(runner, "differing", differs, "FROM {rows} GROUP BY inspection_id", rows=descriptions)
+    found = runner.query(
+        "psc/varying", "SELECT bool_or(COLUMNS(*)) FROM {each} AS e", portable=False, each=each
     )
-    return [name for name, varies in zip(names, found, strict=True) if varies]
-
-
-def _unreadable(runner: Runner, name: str) -> list[str]:
-    written = identifier(f"{name} as written")
-    counts = f"SELECT count({name}), count({written}) FILTER ({name} IS NULL), min({written}) FROM gathered"
-    readable, unreadable, example = runner.row(Step("psc/unreadable", counts))
-    affected = counted(unreadable, "inspection has", "inspections have")
-    problem = f"{affected} an unreadable {name}, such as {str(example)!r}"
-    if unreadable > max(readable, 1):
-        mend = "--time-format says how dates are written, and " * (name == "inspection_date")
-        raise InputError(f"{problem}. {mend}--column {name}=NAME picks another column.")
-    return [f"{problem}; it counts as unknown."] if unreadable else []
+    return [name for name, varies in zip(names, found.row(), strict=True) if varies]

@@ -1,98 +1,69 @@
-"""Finds which column holds which field. Files of one call may differ, as inspections and deficiencies do."""
+"""Finds which column holds which field. The files of one run may differ, as inspections and deficiencies do."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from typing import NamedTuple
 
-from maritime_sql.analyses.psc.fields import FIELDS, column_name
-from maritime_sql.engine.steps import Step, identifier, literal
-from maritime_sql.ingest.names import check_fields, chosen_columns, folded, match
+from maritime_sql.analyses.psc.fields import DERIVED, DETAILS, FIELDS, KINDS, UNITS, column_name
+from maritime_sql.ingest.fields import ColumnFacts, Field, Resolved, chosen_in, resolve
+from maritime_sql.ingest.names import folded, match
 from maritime_sql.ingest.tables import RawTable
 
 _NUMBERED_CODE = re.compile(r"(deficiencycode|deficiency|defcode|def|code)\d{1,3}")
-# Columns that `load psc` derives. Reading its output again must not make them the input's own.
-_DERIVED = ("category", "ship_type_code", "n_deficiencies")
 
 
-@dataclass
-class Layout:
+class Layout(NamedTuple):
+    """The files that have one set of columns."""
+
     raw: RawTable
-    fields: dict[str, str]
-    """The column of each field that has one."""
+    found: Resolved
     code_columns: list[str]
     others: dict[str, str]
-    """The remaining columns, by the name that they get in `inspections`."""
-    files: Sequence[str] = ()
-    """Given where the input has several."""
+    """The remaining columns, by the name that they get in `psc.inspections`."""
 
-    def sentence(self) -> str:
-        pairs = [
-            f"{field}={column}" for field, column in self.fields.items() if folded(column) != folded(field)
-        ]
-        return f"Recognised {', '.join(pairs)}." if pairs else ""
+    @property
+    def fields(self) -> dict[str, str]:
+        return self.found.columns
+
+    def facts(self, wanted: Collection[str]) -> ColumnFacts:
+        """Which columns a run that wants these details of an inspection uses."""
+        others = [column for name, column in self.others.items() if name in wanted]
+        facts = self.found.facts(UNITS, [*self.code_columns, *others])
+        unwanted = DETAILS.keys() - wanted
+        unused = {*facts["unused"], *(each["column"] for each in facts["used"] if each["field"] in unwanted)}
+        facts["used"] = [each for each in facts["used"] if each["field"] not in unwanted]
+        facts["unused"] = [column for column in self.raw.columns if column in unused]
+        return facts
 
 
 def find_layouts(raw: RawTable) -> list[Layout]:
-    """One layout for each set of columns that some file fills."""
-    check_fields(raw.options.column, FIELDS)
-    for field in chosen_columns(raw.options.column):
-        raw.find(field)
-    runner = raw.runner
-    if len(runner.rows(Step("psc/files", f"SELECT DISTINCT _file FROM {raw.name} LIMIT 2"))) < 2:
-        return [_layout(raw)]
-    counts = ", ".join(f"count({identifier(column)})" for column in raw.columns)
-    files: dict[tuple[str, ...], list[str]] = {}
-    for file, *filled in runner.rows(
-        Step("psc/filled", f"SELECT _file, {counts} FROM {raw.name} GROUP BY 1")
-    ):
-        columns = tuple(column for column, count in zip(raw.columns, filled, strict=True) if count)
-        files.setdefault(columns, []).append(file)
-    layouts = []
-    for at, (columns, labels) in enumerate(sorted(files.items())):
-        name = f"{raw.name}_layout_{at}"
-        rows = f"SELECT * FROM {raw.name} WHERE list_contains({literal(sorted(labels))}, _file)"
-        runner.view(Step(f"psc/{name}", rows))
-        own = {column: raw.columns[column] for column in columns}
-        layout = _layout(replace(raw, name=name, label=min(labels), columns=own))
-        layouts.append(replace(layout, files=labels))
-    return layouts
+    chosen_in(raw, FIELDS, raw.config.chosen)  # Refuses a `--column` that no file has.
+    return [_layout(part) for part in raw.by_header()]
 
 
 def _layout(raw: RawTable) -> Layout:
-    fields = {
-        field: column
-        for field, header in chosen_columns(raw.options.column).items()
-        if (column := match(raw.columns, [header]))
-    }
-    free = [column for column in raw.columns if column not in fields.values()]
-    numbered = [column for column in free if _NUMBERED_CODE.fullmatch(folded(column))]
-    is_wide = "code" not in fields and numbered and not match(free, ["code"])
-    for field, described in FIELDS.items():
-        column = None if field in fields else match(free, [field, *described.synonyms])
-        if column and not (field.startswith("code") and (is_wide or _is_a_count(raw, column))):
-            fields[field] = column
-            free.remove(column)
-    code_columns = numbered if is_wide else [fields["code"]] if "code" in fields else []
+    numbered = [column for column in raw.columns if _NUMBERED_CODE.fullmatch(folded(column))]
+    is_wide = numbered and "code" not in raw.config.chosen and not match(raw.columns, ["code"])
+    found = resolve(raw, FIELDS, lenient=True, skip=numbered if is_wide else ())
+    if is_wide:
+        found.columns.pop("code", None)
+    if found.get("imo"):
+        # Only beside an IMO number is a bare "name" surely the ship's.
+        found.take(Field("ship_name", [re.compile("^name$")]))
+    code_columns = numbered if is_wide else [found.require("code")] if found.get("code") else []
     others: dict[str, str] = {}
-    for column in free:
+    for column in found.unused:
         name = column_name(column) or "column"
-        if column not in code_columns and name not in _DERIVED and not _is_padding(raw, column):
-            while name in others or name in FIELDS:
+        # A separator at the end of each line makes a column with no name and no value.
+        is_padding = re.fullmatch(r"column\d+", column) and not holds(raw, f"count({raw.text(column)}) > 0")
+        if name not in DERIVED and not is_padding:
+            while name in others or name in KINDS:
                 name += "_2"
             others[name] = column
-    return Layout(raw, fields, code_columns, others)
+    return Layout(raw, found, code_columns, others)
 
 
-def _is_padding(raw: RawTable, column: str) -> bool:
-    """A separator at the end of each line makes a column with no name and no value."""
-    if not re.fullmatch(r"column\d+", column):
-        return False
-    return not raw.runner.row(Step("psc/filled", f"SELECT count({raw.text(column)}) FROM {raw.name}"))[0]
-
-
-def _is_a_count(raw: RawTable, column: str) -> bool:
-    """A column called "deficiencies" may hold their codes or their number."""
-    if folded(column) != "deficiencies":
-        return False
-    is_small = rf"regexp_full_match({raw.id(column)}, '\d{{1,3}}')"
-    return bool(raw.runner.row(Step("psc/is_a_count", f"SELECT bool_and({is_small}) FROM {raw.name}"))[0])
+def holds(raw: RawTable, aggregate: str, distinct: str | None = None) -> bool:
+    """Whether a condition on all rows is true. It runs faster on the `distinct` values of its one column."""
+    rows = f"(SELECT DISTINCT {distinct} FROM {{rows}})" if distinct else "{rows}"
+    return bool(raw.runner.query("psc/holds", f"SELECT {aggregate} FROM {rows}", rows=raw.rows).row()[0])

@@ -1,64 +1,67 @@
-"""Names of codes, categories and ship types, and the items that users mean by them."""
+"""The names of codes and categories, and the items that users mean by them."""
 
-import csv
 import re
-from functools import cache
-from pathlib import Path
+from typing import Any
 
-from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step
-from maritime_sql.errors import OptionError
-from maritime_sql.units import counted
+from maritime_sql.analyses.psc.reference import reference_columns
+from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.tables import Table
+from maritime_sql.errors import InputError, OptionError, option_name
+from maritime_sql.ingest.names import listing, match
+from maritime_sql.ingest.tables import read_side_file
+from maritime_sql.options.base import FilePath
 
-_REFERENCE = Path(__file__).resolve().parents[2] / "reference"
+_CODE_HEADERS = ("code", "deficiency code", "def code", "code id", "id")
+_NAME_HEADERS = ("name", "description", "code name", "defective item", "deficiency", "nature")
 _MOST_CANDIDATES_SHOWN = 6
 
 
-@cache
-def reference_rows(name: str) -> list[list[str]]:
-    with (_REFERENCE / f"psc_{name}.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.reader(file))[1:]
+def name_items(
+    runner: DuckRunner, input_names: Table, code_file: FilePath | None, encoding: str
+) -> tuple[Table, dict[str, Any]]:
+    """The table `names(item, name, is_listed)`, and facts about the `--codes` file."""
+    items, names = reference_columns("psc_names")
+    known = {"input_names": input_names, "paper_items": items, "paper_names": names}
+    if not code_file:
+        return runner.output("psc/names", "names", has_code_list=False, **known), {}
+    raw = read_side_file(runner, code_file, "--codes", encoding=encoding)
+    code, name = match(raw.columns, _CODE_HEADERS), match(raw.columns, _NAME_HEADERS)
+    if not (code and name):
+        raise InputError(
+            f"{option_name('codes')}: {raw.label} needs the columns code and name. It has: {listing(raw.columns)}."
+        )
+    sql = f"SELECT {raw.id(code)} AS code, {raw.text(name)} AS name FROM {{rows}}"
+    code_list = runner.query("psc/code_list", sql, portable=False, rows=raw.rows)
+    named = runner.run("psc/names", code_list=code_list, has_code_list=True, **known)
+    listed = named.listed_names.count()
+    unused = code_list.count() + raw.bad_lines.count() - listed
+    return named.names, {"listed_names": listed, "unused_names": unused}
 
 
-def make_ship_types(runner: Runner) -> None:
-    """Make `ship_types`, the paper's 23, and `ship_type_spellings`."""
-    codes, names, others = map(list, zip(*reference_rows("ship_types"), strict=True))
-    runner.view("psc/ship_types", codes=codes, names=names, others=others)
-    runner.view("psc/ship_type_spellings")
-
-
-def resolve_item(runner: Runner, text: str, flag: str, level: str) -> str:
+def resolve_item(names: Table, text: str, option: str, level: str) -> str:
     """The code or category that a user means by a number, or by words of its name."""
     if number := re.fullmatch(r"\s*([0-9]{1,2}|[0-9]{5}|[1-9][0-9]{3})(?:\.0+)?\s*", text):
         return number[1].zfill(2 if len(number[1]) <= 2 else 5)
     wanted = _words(text)
-    known = Step("psc/names", "SELECT item, name FROM item_names ORDER BY item")
-    names: dict[str, str] = dict(runner.rows(known))
-    matches = [item for item, name in names.items() if wanted and _words(name) == wanted]
+    known = {item: name for item, name, _ in sorted(names.rows())}
+    matches = [item for item, name in known.items() if wanted and _words(name) == wanted]
     # "ISM" names both a category and a code.
     matches = [item for item in matches if (len(item) == 2) == (level == "category")] or matches
     matches = matches or [
         item
-        for item, name in names.items()
+        for item, name in known.items()
         if wanted and all(any(word.startswith(start) for word in _words(name)) for start in wanted)
     ]
     if len(matches) == 1:
         return matches[0]
     if not matches:
         raise OptionError(
-            f"{flag}: {text!r} is no five-digit code, two-digit category or known name. "
-            "--codes FILE adds names."
+            f"{option_name(option)}: {text!r} is not a five-digit code, a two-digit category or a known name. "
+            f"{option_name('codes')} adds names from a file."
         )
-    shown = "; ".join(f"{item} {names[item]}" for item in matches[:_MOST_CANDIDATES_SHOWN])
-    raise OptionError(f"{flag}: {text!r} fits {len(matches)} names, such as {shown}. Give the code.")
-
-
-def naming_hint(runner: Runner, table: str) -> list[str]:
-    """A sentence, if some codes in the table's column `item` have no name."""
-    unnamed = f"SELECT count(DISTINCT item) FROM {table} ANTI JOIN item_names USING (item)"
-    (count,) = runner.row(Step("psc/unnamed", f"{unnamed} WHERE regexp_matches(item, '^[0-9]{{5}}$')"))
-    return [f"The input has no name for {counted(count, 'code')} here; --codes FILE adds names."] * (
-        count > 0
+    shown = "; ".join(f"{item} {known[item]}" for item in matches[:_MOST_CANDIDATES_SHOWN])
+    raise OptionError(
+        f"{option_name(option)}: {text!r} fits {len(matches)} names, such as {shown}. Give the code."
     )
 
 

@@ -1,20 +1,36 @@
-"""What the data can say about detention."""
+"""Tells lists of detentions from full inspections, which decides what the data can say about detention."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from maritime_sql.engine.runner import Runner
-from maritime_sql.units import counted
+from maritime_sql.engine.steps import literal
+from maritime_sql.engine.tables import Table
+from maritime_sql.results.caveats import Caveat
+
+# A few percent of inspections end in detention, so this many in a row are no accident.
+_SHORTEST_DETENTION_LIST = 3
 
 
-def describe_outcomes(runner: Runner) -> str:
-    inspections, with_outcome, detentions = runner.row("psc/outcomes")
-    if not with_outcome:
-        return "The data does not say which ships were detained; --column detained=NAME names such a column."
-    if detentions == with_outcome:
-        return (
-            "The data holds only detentions, so detention rates mean nothing here, and other figures "
-            "describe detained ships, not all ships."
-        )
-    unknown = inspections - with_outcome
-    left_out = f"; {unknown:,} with no known outcome are left out of detention rates" if unknown else ""
-    return (
-        f"{counted(detentions, 'inspection')} ({detentions / with_outcome:.1%}) ended in detention{left_out}."
-    )
+def from_detention_list(
+    runner: Runner, descriptions: Table, has_repeats: bool, dated_by_detention: Collection[str] = ()
+) -> str:
+    """SQL for whether a description's file lists detentions only. It is NULL for a file with no outcomes."""
+    origins = runner.output(
+        "psc/inspections", "outcomes_by_origin", descriptions=descriptions, has_repeats=has_repeats
+    ).rows()
+    is_list = {
+        origin: are_all_detained and (inspections >= _SHORTEST_DETENTION_LIST or origin in dated_by_detention)
+        for origin, inspections, are_all_detained in origins
+    }
+    if not any(is_list.values()):
+        return "FALSE"
+    return f"meaning_of(_origin, {literal(list(is_list))}, {literal(list(is_list.values()))})"
+
+
+def caveats_of(totals: Mapping[str, Any]) -> list[Caveat]:
+    """What limits the results, given the totals of the stage `psc/inspections`."""
+    listed, detentions = totals["listed_detentions"], totals["full_detentions"]
+    if listed and totals["inspections"] > listed + detentions:
+        return ["mixed_detention_list"]
+    return ["detained_only"] if listed or 0 < detentions == totals["full_with_outcome"] else []

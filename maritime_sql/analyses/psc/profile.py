@@ -1,44 +1,63 @@
-"""`psc profile`: the paper's six indicators, for each kind of ship."""
+"""`psc profile`: the PSC paper's six indicators, for each kind of ship."""
 
-from maritime_sql.analyses.psc import dimensions
-from maritime_sql.analyses.psc.intervals import interval_columns
-from maritime_sql.analyses.psc.outcomes import describe_outcomes
-from maritime_sql.analyses.psc.reading import read_psc
+from maritime_sql.analyses.psc import summary
+from maritime_sql.analyses.psc.dimensions import ORDERED, Dimensions, columns_behind
+from maritime_sql.analyses.psc.reading import open_source
+from maritime_sql.analyses.psc.reference import reference_columns
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step
-from maritime_sql.mining.thresholds import WILSON_Z
 from maritime_sql.options.psc import ProfileOptions
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
 
 _USUAL = ("ship_type", "build_decade", "age_band", "deadweight_band", "tonnage_band", "flag")
-
-_WITH_INTERVALS = Step(
-    "psc/profile",
-    f"""SELECT
-    * EXCLUDE (with_outcome, with_deficiencies, position),
-    {interval_columns("ave_det", "detentions", "with_outcome")},
-    with_deficiencies / inspections AS deficiency_rate,
-    {interval_columns("deficiency_rate", "with_deficiencies", "inspections")},
-    position
-FROM indicators
-ORDER BY position""",
-)
+_FEW_GROUPS, _MOST_GROUPS = 8, 30
+_DETENTION_HEADINGS = ("% of detentions", "Detention rate", "Each if detained", "Def/Det")
 
 
 @public(ProfileOptions)
 def psc_profile(runner: DuckRunner, source: object, options: ProfileOptions) -> Findings:
     """Deficiency and detention rates of each kind of ship, as the table `profile`."""
-    data = read_psc(runner, source, options)
-    usual = [name for name in _USUAL if name in dimensions.available(data.columns)]
-    chosen = ["all", *(dimensions.resolve(options.by, data.columns, "--by") or usual)]
-    data.make_inspections(dimensions.columns_behind(chosen))
-    dimensions.name_values(runner, chosen, data.columns, options)
-    runner.table("psc/indicators", dimensions=chosen, z=WILSON_Z)
-    runner.table(_WITH_INTERVALS)
+    opened = open_source(runner, source, options)
+    dimensions = Dimensions.of(opened.columns, options)
+    asked = dimensions.resolve(options.by, "by")
+    chosen = asked or [name for name in _USUAL if name in dimensions.available]
+    history = opened.read(columns_behind(chosen))
+    sources = ["source"] if history.is_mixed and "source" not in opened.columns else []
+    chosen = list(dict.fromkeys(["all", *sources, *chosen]))
+
+    categories, sizes = reference_columns("psc_category_sizes")
+    found = runner.run(
+        "psc/profile",
+        grouped=dimensions.values(runner, history.inspections, chosen),
+        deficiencies=history.deficiencies,
+        names=history.names,
+        is_mixed=history.is_mixed,
+        dimensions=chosen,
+        ordered=ORDERED,
+        paper_categories=categories,
+        paper_codes=sizes,
+        shown_whole=["ship_type", *asked],
+        few_groups=_FEW_GROUPS,
+        most_groups=_MOST_GROUPS,
+    )
+    facts, caveats = history.facts | found.totals.record(), history.caveats
+    tells_detention = bool(facts["full_with_outcome"]) and "detained_only" not in caveats
+    printed = summary.without(runner, found.printed_profile, () if tells_detention else _DETENTION_HEADINGS)
+    previews = [Preview(summary.heading(summary.profile_heading(facts), caveats), printed)]
+    if not asked:
+        previews.append(
+            Preview(summary.heading("Deficiencies by category", caveats), found.printed_categories)
+        )
     return Findings(
         "psc",
-        {"profile": "profile", "profile_rejects": "psc_rejects"},
-        [*data.summary, describe_outcomes(runner)],
-        [Preview("Profile (stp, def and det are percentages; up to 8 rows a dimension)", "psc/profile_top")],
+        {
+            "profile": found.profile,
+            "category_profile": found.category_profile,
+            "profile_rejects": history.rejects,
+        },
+        summary.of_profile(facts, tells_detention),
+        previews,
+        facts=facts,
+        conclusion=summary.profile_conclusion(facts),
+        caveats=caveats,
     )

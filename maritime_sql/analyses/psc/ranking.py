@@ -6,9 +6,11 @@ weights are under 1 because clues overlap. They were fitted to Tokyo MOU detenti
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from maritime_sql.analyses.psc.spellings import ais_types
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step, load_step
+from maritime_sql.engine.tables import Outputs, Table
 
 _PRIOR_INSPECTIONS = 50
 _WEIGHTS = {
@@ -25,28 +27,54 @@ ALL_BUT_PORT = ("found", "ship", "type or age", "type and age")
 ALL_CLUES = (*ALL_BUT_PORT, "port")
 
 
-def name_profile_clues(runner: Runner, values: str, name: str) -> None:
-    """Make the view `name` from the table `values(inspection_id, dimension, value)`."""
-    step = load_step("psc/profile_clues")
-    runner.view(
-        Step(
-            step.name,
-            f"WITH clue_values AS NOT MATERIALIZED (SELECT * FROM {values})\nSELECT * FROM (\n{step.sql}\n)",
-        ),
-        name,
+class Training(NamedTuple):
+    """The past inspections to learn from."""
+
+    size: int
+    deficiencies: Table
+    profile_clues: Table
+    digits: int
+    """5 if the items are codes, and 2 if they are categories."""
+
+
+def learn(runner: Runner, training: Training, question_clues: Table) -> Outputs:
+    """`base_rates`, and the `clue_rules` from every clue of the questions."""
+    return runner.run(
+        "psc/suggestions",
+        "base_rates",
+        "clue_rules",
+        deficiencies=training.deficiencies,
+        profile_clues=training.profile_clues,
+        question_clues=question_clues,
+        inspections=training.size,
+        digits=training.digits,
+        smoothing=_PRIOR_INSPECTIONS,
+        ship_types=list(ais_types()),
+        ais_types=list(ais_types().values()),
     )
 
 
-def learn(runner: Runner) -> None:
-    """Count, over the inspections in `learnt_from`, the rules from the clues in `question_clues`."""
-    runner.table("psc/base_rates", inspections=runner.count("learnt_from"))
-    runner.table("psc/clue_rules", smoothing=_PRIOR_INSPECTIONS)
-
-
-def rank(runner: Runner, top: int, kinds: Sequence[str] = ALL_CLUES) -> None:
-    """Make `ranked` for `questions`, numbered from 1, by these kinds of clue."""
-    runner.table("psc/weighted_clues", kinds=["", *kinds], **_WEIGHTS)
-    top = min(top, runner.count("base_rates") or 1)
-    for first in range(1, max(runner.count("questions"), 1) + 1, _QUESTIONS_AT_ONCE):
-        keep = runner.table if first == 1 else runner.append
-        keep("psc/ranked", "ranked", first=first, last=first + _QUESTIONS_AT_ONCE - 1, top=top)
+def rank(
+    runner: Runner,
+    learnt: Outputs,
+    questions: int,
+    question_clues: Table,
+    top: int,
+    kinds: Sequence[str] = ALL_CLUES,
+) -> Outputs:
+    """`weighted_clues` of these kinds, and the `ranked` items of the questions, which are numbered from 1."""
+    known = {"question_clues": question_clues, **learnt}
+    weighted = runner.output("psc/suggestions", "weighted_clues", kinds=["", *kinds], **known, **_WEIGHTS)
+    parts = [
+        runner.output(
+            "psc/suggestions",
+            "ranked",
+            weighted_clues=weighted,
+            first=first,
+            last=min(first + _QUESTIONS_AT_ONCE - 1, questions),
+            top=min(top, learnt.base_rates.count() or 1),
+            **known,
+        )
+        for first in range(1, questions + 1, _QUESTIONS_AT_ONCE)
+    ]
+    return Outputs(weighted_clues=weighted, ranked=runner.union(parts))

@@ -1,123 +1,120 @@
-"""The input's rows under canonical names. A column is parsed only when a step asks for it."""
+"""The rows of all layouts under the fields' names. A column is parsed only if an analysis wants it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
 
-from maritime_sql.analyses.psc.fields import FIELDS, INSPECTION_FIELDS, SQL_TYPES
-from maritime_sql.analyses.psc.identity import inspection_id
+from maritime_sql.analyses.psc.fields import INSPECTION_FIELDS, null_of
+from maritime_sql.analyses.psc.identity import IdScope, inspection_id
 from maritime_sql.analyses.psc.layouts import Layout
-from maritime_sql.engine.steps import Step, identifier, literal
-from maritime_sql.ingest.tables import RawTable, united
-from maritime_sql.ingest.values import is_integer, is_one_of
+from maritime_sql.analyses.psc.values import Value, values_of
+from maritime_sql.engine.runner import Runner
+from maritime_sql.engine.steps import identifier
+from maritime_sql.engine.tables import Table
 
-_TYPED = {("boolean", "BOOLEAN"), ("date", "DATE")}
+
+class _Part(NamedTuple):
+    layout: Layout
+    values: dict[str, Value]
+    id_sql: str
+
+
+class RowTables(NamedTuple):
+    code_rows: Table
+    """`inspection_id, written, description, ground_for_detention, origin`"""
+    traced_rows: Table
+    """`inspection_id, written, _file, _row, _text`, for rejects."""
+    identified: list[Table]
+    """Each layout's wanted columns, unparsed, with `_file`, `_psc_id` and `_psc_codes`."""
 
 
 class Rows:
-    """Beside each parsed field, `"<field> as written"` has its text, to tell unreadable from blank."""
-
-    def __init__(self, layouts: list[Layout], *, are_questions: bool) -> None:
-        self._layouts = [(layout, _values(layout)) for layout in layouts]
-        self.names = list(dict.fromkeys(name for _, values in self._layouts for name in values))
-        self.inspection_columns = [
+    def __init__(
+        self, runner: Runner, layouts: list[Layout], zone: str, ids: IdScope, are_questions: bool
+    ) -> None:
+        self._runner = runner
+        self.files = [file for layout in layouts for file in layout.raw.files]
+        prefix = None
+        if ids == "per-file":
+            are_names_unique = len({PurePath(file).stem for file in self.files}) == len(self.files)
+            prefix = f"{'parse_filename(_file, true)' if are_names_unique else '_file'} || ':'"
+        self._parts = []
+        for layout in layouts:
+            values = values_of(layout, zone)
+            sql = {name: value.sql for name, value in values.items()}
+            key = inspection_id(layout, sql, prefix=prefix, are_questions=are_questions)
+            self._parts.append(_Part(layout, values, key if len(layouts) == 1 else f"CAST({key} AS VARCHAR)"))
+        names = (
             name
-            for name in self.names
-            if name in INSPECTION_FIELDS or any(name in layout.others for layout in layouts)
-        ]
-        for layout, values in self._layouts:
-            key = inspection_id(layout, values, are_questions=are_questions)
-            values["inspection_id"] = key if len(layouts) == 1 else f"CAST({key} AS VARCHAR)"
-            values |= {name: name for name in ("_file", "_row", "_text")}
-        self.are_ids_plain = key in map(identifier, layout.raw.columns) and len(layouts) == 1
-        """Reading them again costs less than keeping them."""
+            for layout, values, _ in self._parts
+            for name in values
+            if name in INSPECTION_FIELDS or name in layout.others
+        )
+        self.columns = list(dict.fromkeys(names))
+        """What the input says about an inspection."""
 
-    def step(self, name: str, columns: Sequence[str]) -> Step:
-        """A step with `inspection_id` and these columns, null where a file lacks them."""
-        selects = []
-        for layout, values in self._layouts:
-            cells = ",\n    ".join(
-                f"{values.get(column) or _null(column)} AS {identifier(column)}"
-                for column in ("inspection_id", *columns)
+    def tables(self, wanted: Collection[str]) -> RowTables:
+        code_rows, traced_rows, identified = [], [], []
+        for layout, values, id_sql in self._parts:
+            rows, keys = layout.raw.rows, f"{id_sql} AS _psc_id, {values['code'].sql} AS _psc_codes"
+            traced = f"SELECT {id_sql} AS inspection_id, {values['code'].sql} AS written, _file, _row, _text"
+            traced_rows.append(self._query("traced_rows", f"{traced} FROM {{rows}}", rows=rows))
+
+            columns = _columns_behind(values, [*wanted, "code_name", "ground_for_detention"])
+            table = self._query(
+                "identified", f"SELECT {', '.join([keys, *columns])} FROM {{rows}}", rows=rows
             )
-            selects.append(f"SELECT\n    {cells}\nFROM {layout.raw.name}")
-        return Step(f"psc/{name}", united(selects))
+            # Reading a plain id again costs less than keeping the rows.
+            is_plain = id_sql in map(identifier, layout.raw.columns)
+            identified.append(table if is_plain else table.materialize())
+
+            name, ground = (_sql(values, field) for field in ("code_name", "ground_for_detention"))
+            sql = (
+                f"SELECT _psc_id AS inspection_id, _psc_codes AS written, {name} AS description,\n"
+                f"    {ground} AS ground_for_detention, _file AS origin\nFROM {{rows}}"
+            )
+            code_rows.append(self._query("code_rows", sql, rows=identified[-1]))
+        return RowTables(self._runner.union(code_rows), self._runner.union(traced_rows), identified)
+
+    def parsed(self, wanted: Sequence[str]) -> list[str]:
+        """The wanted fields that can be unreadable."""
+        return [name for name in wanted if any(_written(part.values, name) for part in self._parts)]
+
+    def descriptions(self, tables: RowTables, wanted: Sequence[str], written_totals: Table) -> Table:
+        """One row per distinct thing that a file says of an inspection, with `_listed`, its number of codes.
+
+        Rows are grouped before they are parsed, as most repeat the row above. `_unread_<field>` has the text
+        of a value that could not be read.
+        """
+        selects = []
+        for (_, values, _), rows in zip(self._parts, tables.identified, strict=True):
+            fields = [f"{_sql(values, name)} AS {identifier(name)}" for name in wanted]
+            for name in self.parsed(wanted):
+                text = _written(values, name) or "CAST(NULL AS VARCHAR)"
+                fields.append(f"CASE WHEN {_sql(values, name)} IS NULL THEN {text} END AS _unread_{name}")
+            grouped = ", ".join(f"r.{column}" for column in _columns_behind(values, wanted))
+            sql = (
+                "SELECT _psc_id AS inspection_id, _file AS _origin, _psc_listed AS _listed,\n    "
+                + ",\n    ".join(fields)
+                + f"\nFROM (\n    SELECT r._psc_id, {grouped}, CAST(sum(t.n_codes) AS BIGINT) AS _psc_listed\n"
+                "    FROM {rows} AS r\n    LEFT JOIN {written_totals} AS t ON r._psc_codes = t.written\n"
+                "    WHERE r._psc_id IS NOT NULL\n    GROUP BY ALL\n)"
+            )
+            selects.append(self._query("descriptions", sql, rows=rows, written_totals=written_totals))
+        return self._runner.union(selects).materialize()
+
+    def _query(self, name: str, sql: str, **tables: Table) -> Table:
+        return self._runner.query(f"psc/{name}", sql, portable=False, **tables)
 
 
-def _null(column: str) -> str:
-    return f"CAST(NULL AS {SQL_TYPES[FIELDS[column].kind if column in FIELDS else 'text']})"
+def _sql(values: dict[str, Value], name: str) -> str:
+    return values[name].sql if name in values else null_of(name)
 
 
-def _values(layout: Layout) -> dict[str, str]:
-    raw, values = layout.raw, {}
-    for field, column in layout.fields.items():
-        if field not in ("inspection_id", "code"):
-            values[field] = _parsed(raw, field, column)
-            if FIELDS[field].kind != "text" and not _is_typed(field, raw.columns[column]):
-                values[f"{field} as written"] = _written(raw, field, column)
-    if "detention_date" in values:
-        written = raw.text(layout.fields["detention_date"])
-        if "inspection_date" not in values:
-            values["inspection_date"] = values["detention_date"]
-            values["inspection_date as written"] = written
-        values.setdefault("detained", f"{written} IS NOT NULL")
-    cells = [_cell(raw, column) for column in layout.code_columns] or ["CAST(NULL AS VARCHAR)"]
-    values["code"] = cells[0] if len(cells) == 1 else f"concat_ws(';', {', '.join(cells)})"
-    return values | {name: raw.text(column) for name, column in layout.others.items()}
+def _written(values: dict[str, Value], name: str) -> str | None:
+    return values[name].written if name in values else None
 
 
-def _is_typed(field: str, sql_type: str) -> bool:
-    """No value of such a column can be unreadable."""
-    kind = FIELDS[field].kind
-    return is_integer(sql_type) if kind in ("imo", "number") else (kind, sql_type) in _TYPED
-
-
-def _written(raw: RawTable, field: str, column: str) -> str:
-    # Ships with no IMO number are given zeros.
-    return f"nullif(ltrim({raw.id(column)}, '0'), '')" if field == "imo" else raw.text(column)
-
-
-def _cell(raw: RawTable, column: str) -> str:
-    if raw.columns[column].endswith("]"):
-        return f"array_to_string({identifier(column)}, ';')"
-    return (
-        identifier(column) if raw.columns[column] == "VARCHAR" else f"CAST({identifier(column)} AS VARCHAR)"
-    )
-
-
-def _parsed(raw: RawTable, field: str, column: str) -> str:
-    match FIELDS[field].kind:
-        case "imo":
-            digits = rf"regexp_extract({raw.id(column)}, '(?i)^(?:IMO\W*)?(\d+)$', 1)"
-            spelt = f"coalesce(try_cast({digits} AS BIGINT), {raw.whole_number(column)})"
-            number = identifier(column) if is_integer(raw.columns[column]) else spelt
-            return f"nullif(try_cast({number} AS BIGINT), 0)"
-        case "date":
-            # The day is the one at the port.
-            zone, time = getattr(raw.options, "timezone", "UTC"), raw.time(column)
-            local = time if zone == "UTC" else f"timezone({literal(zone)}, CAST({time} AS TIMESTAMPTZ))"
-            return f"CAST({local} AS DATE)"
-        case "year" if is_integer(raw.columns[column]):
-            year = identifier(column)
-            return f"CAST(CASE WHEN {year} BETWEEN 1800 AND 2099 THEN {year} END AS BIGINT)"
-        case "year":
-            year = r"'(?:^|\D)((?:18|19|20)\d\d)(?:\d{4})?(?:\D|$)'"
-            return f"try_cast(regexp_extract({raw.text(column)}, {year}, 1) AS BIGINT)"
-        case "number":
-            amount = raw.number(column) if field == "age_years" else raw.whole_number(column)
-            return f"CAST(CASE WHEN {amount} >= 0 THEN {amount} END AS DOUBLE)"
-        case "boolean":
-            return _outcome(raw, column)
-    return raw.text(column)
-
-
-def _outcome(raw: RawTable, column: str) -> str:
-    """Where only detentions are marked, a blank means no. Where releases are marked too, it means unknown."""
-    said = raw.boolean(column)
-    if raw.columns[column] == "BOOLEAN":
-        return said
-    text = raw.text(column)
-    words = f"CASE WHEN {is_one_of(text, ('detained', 'detention'))} THEN TRUE "
-    words += f"WHEN {is_one_of(text, ('not detained', 'no detention'))} THEN FALSE END"
-    said = f"coalesce({said}, {words})"
-    spellings = f"SELECT DISTINCT {identifier(column)} FROM {raw.name}"
-    (is_all_yes,) = raw.runner.row(Step("psc/is_all_yes", f"SELECT bool_and({said}) FROM ({spellings})"))
-    return f"coalesce({said}, CASE WHEN {text} IS NULL THEN FALSE END)" if is_all_yes else said
+def _columns_behind(values: dict[str, Value], names: Collection[str]) -> list[str]:
+    columns = (identifier(column) for name in names if name in values for column in values[name].columns)
+    return ["_file", *dict.fromkeys(columns)]

@@ -1,143 +1,162 @@
 """`psc rules`: deficiencies that go together, or that go with a kind of ship or with detention."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
-from maritime_sql.analyses.psc import dimensions
-from maritime_sql.analyses.psc.names import naming_hint, resolve_item
-from maritime_sql.analyses.psc.outcomes import describe_outcomes
-from maritime_sql.analyses.psc.reading import PscInput, read_psc
-from maritime_sql.analyses.psc.settings import Settings
+from maritime_sql.analyses.psc import summary
+from maritime_sql.analyses.psc.dimensions import Dimensions, columns_behind
+from maritime_sql.analyses.psc.names import resolve_item
+from maritime_sql.analyses.psc.reading import open_source
+from maritime_sql.analyses.psc.settings import RulesConfig, Settings, Stratum
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step, load_step
-from maritime_sql.errors import BudgetError, OptionError
-from maritime_sql.options.psc import PscRulesOptions
+from maritime_sql.engine.tables import Table
+from maritime_sql.errors import BudgetError, InputError, OptionError, option_name
+from maritime_sql.mining.config import MiningConfig
+from maritime_sql.options.psc import PscRulesOptions, threshold_pairs
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
-from maritime_sql.units import counted
 
 _DETAINED = "detained"
 _MOST_STRATA = 1000
-
-_CODES = "SELECT inspection_id AS basket, code_number AS item FROM found_codes"
-_CATEGORIES = "SELECT inspection_id AS basket, code_number // 1000 AS item FROM found_codes"
-_DETENTIONS = "SELECT inspection_id AS basket, 0 AS item FROM inspections WHERE detained"
-_OF_STRATUM = Step("psc/basket_items", "SELECT basket, item FROM stratified_items WHERE stratum = $stratum")
-_SETTINGS = Step("psc/settings_top", "SELECT * FROM settings ORDER BY setting_id LIMIT 12")
+_SETTINGS_SHOWN = 12
 
 
 @public(PscRulesOptions)
 def psc_rules(runner: DuckRunner, source: object, options: PscRulesOptions) -> Findings:
     """Frequent sets and rules among deficiencies, and the edges of their network."""
-    data = read_psc(runner, source, options)
-    options = replace(options, target=[_target(runner, text, options.level) for text in options.target])
-    attributes = dimensions.resolve(options.attribute, data.columns, "--attribute")
-    by = dimensions.resolve([options.by] if options.by else [], data.columns, "--by")
-    notes = _prepare_inspections(runner, data, options, [*attributes, *by])
-    _make_items(runner, options, attributes)
+    opened = open_source(runner, source, options)
+    named = {"attribute": options.attribute, "by": [options.by], "stability": [options.stability]}
+    named = {option: list(filter(None, names)) for option, names in named.items()}
+    dimensions = Dimensions.of(opened.columns if any(named.values()) else (), options)
+    attributes, by, period = (dimensions.resolve(names, option) for option, names in named.items())
+    history = opened.read(columns_behind([*attributes, *by, *period])).coded(runner)
+    targets = tuple(_target(history.names, text, options.level) for text in options.target)
 
-    settings = Settings(runner, options)
+    inspections, size = history.inspections, history.size
+    if with_detention := _DETAINED in targets:
+        inspections = runner.output(
+            "psc/transactions", "with_outcome", inspections=inspections, is_mixed=history.is_mixed
+        )
+        if not (size := inspections.count()):
+            raise InputError(
+                f"{option_name('target', _DETAINED)} needs inspections with an outcome, and the data does not say "
+                f"which ships were detained. Name that column with {option_name('column', 'detained=NAME')}."
+            )
+    strata = dimensions.values(runner, inspections, by or ["all"])
+    items = runner.run(
+        "psc/transactions",
+        *("labels", "baskets", "exclusive_pairs", "left_only_items", "size_counts", "named_items"),
+        deficiencies=history.deficiencies,
+        codes=history.codes,
+        names=history.names,
+        inspections=inspections,
+        attributes=dimensions.values(runner, inspections, attributes),
+        strata=strata,
+        with_codes=options.level != "category",
+        with_categories=options.level != "code",
+        with_detention=with_detention,
+        reads_inspections=with_detention or bool(attributes),
+    )
+    mining = MiningConfig.of(options)._replace(
+        target=targets, confident_sets=options.denominator == "containing"
+    )
+    settings = Settings(
+        runner,
+        RulesConfig(mining, threshold_pairs(options.thresholds), is_stratified=bool(by)),
+        labels=items.labels,
+        names=history.names,
+        size_counts=items.size_counts,
+        exclusive_pairs=items.exclusive_pairs if options.level == "both" else None,
+        left_only_items=items.left_only_items if attributes else None,
+    )
+    periods = dimensions.values(runner, inspections, period) if period else None
     if by:
-        _mine_strata(settings, by[0])
+        for stratum in _strata(runner, by[0], items.baskets, strata, items.size_counts, periods):
+            settings.mine(stratum)
     else:
-        runner.alias("all_items", "basket_items")
-        mined = settings.mine(None, data.inspections)
-    if settings.is_single:
-        summary, previews = mined.summary, []
-    else:
-        summary, previews = _summarise(settings), [Preview("Settings", _SETTINGS)]
+        settings.mine(Stratum(None, size, items.baskets, periods))
 
-    runner.view("psc/named_items")
-    tables = settings.tables | {"settings": "settings", "items": "named_items", "network": None}
-    if options.rules:
-        runner.table("psc/network")
-        tables["network"] = "network"
-        shown = "*" if by else "* EXCLUDE (stratum)"
-        top = Step("psc/rules_top", f"SELECT {shown} FROM (\n{load_step('psc/rules_top').sql}\n)")
-        previews.append(Preview("Rules that hold in most inspections beyond chance", top))
-        notes += naming_hint(runner, "(SELECT unnest([source, target]) AS item FROM network)")
+    tables = settings.tables() | {"items": items.named_items, "rules_rejects": history.rejects}
+    facts = (
+        history.facts | settings.facts() | {"targets_detention": with_detention, "period": "".join(period)}
+    )
+    previews = _previews(runner, tables, history.names, facts, is_stratified=bool(by))
     return Findings(
-        "psc", tables | {"rules_rejects": "psc_rejects"}, [*data.summary, *summary, *notes], previews
+        "psc",
+        tables,
+        summary.of_rules(facts),
+        [Preview(summary.heading(title, history.caveats), table) for title, table in previews],
+        chosen=settings.chosen,
+        facts=facts,
+        conclusion=summary.rules_conclusion(facts),
+        caveats=history.caveats,
     )
 
 
-def _target(runner: Runner, text: str, level: str) -> str:
+def _target(names: Table, text: str, level: str) -> str:
     if text.strip().lower() in (_DETAINED, "detention"):
         return _DETAINED
-    item = resolve_item(runner, text, "--target", level)
+    item = resolve_item(names, text, "target", level)
     kind = "category" if len(item) == 2 else "code"
     if level not in (kind, "both"):
-        raise OptionError(f"--target {text} is a {kind}, so it needs --level {kind} or --level both.")
+        raise OptionError(
+            f"{option_name('target', text)} is a {kind}, so it needs {option_name('level', kind)} or "
+            f"{option_name('level', 'both')}."
+        )
     return item
 
 
-def _prepare_inspections(
-    runner: Runner, data: PscInput, options: PscRulesOptions, chosen: list[str]
-) -> list[str]:
-    """Rules among deficiencies alone need no table of inspections, which is much of the work."""
-    wants_detention = _DETAINED in options.target
-    if wants_detention and _DETAINED not in data.columns:
-        raise OptionError(
-            "--target detained: the data does not say which ships were detained. Name that column with "
-            "--column detained=NAME."
-        )
-    if not (chosen or wants_detention):
-        return []
-    data.make_inspections(dimensions.columns_behind(chosen))
-    notes = [describe_outcomes(runner)] if wants_detention else []
-    if wants_detention:
-        # An unknown outcome is no release, so such inspections would lower every confidence.
-        runner.table(Step("psc/inspections", "SELECT * FROM inspections WHERE detained IS NOT NULL"))
-        data.inspections = runner.count("inspections")
-    dimensions.name_values(runner, chosen, data.columns, options)
-    return notes
-
-
-def _make_items(runner: Runner, options: PscRulesOptions, attributes: list[str]) -> None:
-    """Make `all_items(basket, item)` with numbers for items, and the tables that tell the engine of them."""
-    with_codes, with_categories = options.level != "category", options.level != "code"
-    with_detention = _DETAINED in options.target
-    parts = [_CODES] * with_codes + [_CATEGORIES] * with_categories + [_DETENTIONS] * with_detention
-    runner.table(
-        "psc/deficiency_labels",
-        "item_labels",
-        with_codes=with_codes,
-        with_categories=with_categories,
-        with_detention=with_detention,
-    )
-    runner.view("psc/exclusive_pairs")
-    if attributes:
-        runner.view("psc/attribute_values", attributes=attributes)
-        runner.table("psc/attribute_labels")
-        runner.append(Step("psc/item_labels", "SELECT item, label FROM attribute_labels"), "item_labels")
-        runner.view(Step("psc/left_only_items", "SELECT label AS item FROM attribute_labels"))
-        runner.view("psc/attribute_items")
-        parts.append("SELECT basket, item FROM attribute_items")
-    items = "\nUNION ALL\n".join(parts)
-    if with_detention:
-        items = f"SELECT * FROM (\n{items}\n) WHERE basket IN (SELECT inspection_id FROM inspections)"
-    runner.view(Step("psc/all_items", items))
-
-
-def _mine_strata(settings: Settings, by: str) -> None:
-    runner = settings.runner
-    runner.view("psc/strata", by=by)
-    sizes = runner.rows("psc/stratum_sizes")
+def _strata(
+    runner: Runner, by: str, baskets: Table, strata: Table, size_counts: Table, periods: Table | None
+) -> Iterator[Stratum]:
+    sizes = runner.output("psc/transactions", "stratum_sizes", size_counts=size_counts).rows()
     if len(sizes) > _MOST_STRATA:
         raise BudgetError(
-            f"--by {by} has {len(sizes):,} values, and the limit is {_MOST_STRATA:,}. "
-            f"Use a coarser column, or --attribute {by}."
+            f"{option_name('by', by)} has {len(sizes):,} values, and the limit is {_MOST_STRATA:,}. "
+            f"Use a coarser column, or {option_name('attribute', by)}."
         )
-    runner.table("psc/stratified_items")
-    for stratum, inspections in sizes:
-        runner.view(_OF_STRATUM, stratum=stratum)
-        settings.mine(stratum, inspections)
+    in_order = runner.output("psc/transactions", "stratified_baskets", baskets=baskets, strata=strata)
+    for name, size in sizes:
+        wanted = ["stratum_baskets", *(["stratum_periods"] if periods else [])]
+        own = runner.run(
+            "psc/transactions",
+            *wanted,
+            stratified_baskets=in_order,
+            strata=strata,
+            periods=periods,
+            stratum=name,
+        )
+        yield Stratum(name, size, own.stratum_baskets, own.get("stratum_periods"))
 
 
-def _summarise(settings: Settings) -> list[str]:
-    found = f"{counted(settings.itemsets, 'set')} and {counted(settings.rules, 'rule')}"
-    passes = counted(settings.passes, "mining pass", "mining passes")
-    summary = [f"Found {found} over {counted(settings.count, 'setting')}, in {passes}."]
-    if settings.options.rules and not settings.rules:
-        summary.append("No rule meets any thresholds; a run with one setting says which would give one.")
-    return summary
+def _previews(
+    runner: Runner,
+    tables: dict[str, Table | None],
+    names: Table,
+    facts: dict[str, object],
+    *,
+    is_stratified: bool,
+) -> list[tuple[str, Table]]:
+    """The printed tables with their titles. Their totals are added to the facts."""
+    hidden = [] if is_stratified else ["stratum"]
+    previews = []
+    if facts["settings"] != 1:
+        first = runner.output(
+            "psc/rules", "first_settings", settings=tables["settings"], most=_SETTINGS_SHOWN
+        )
+        previews.append(
+            (f"Settings (the first {_SETTINGS_SHOWN} at most)", summary.without(runner, first, hidden))
+        )
+    if not tables["rules"]:
+        return previews
+    top = runner.run("psc/rules", "top_rules", "totals", rules=tables["rules"], names=names)
+    facts |= top.totals.record()
+    hidden_here = ["rule_id", *hidden, *([] if facts["shuffled_rules"] else ["shuffled_lift"])]
+    previews.append((summary.RULES_HEADING, summary.without(runner, top.top_rules, hidden_here)))
+    if tables["stability"]:
+        known = {name: tables[name] for name in ("stability", "rule_periods")}
+        over_time = runner.run("psc/stability", "totals", "printed", top_rules=top.top_rules, **known)
+        facts |= over_time.totals.record()
+        title = f"The same rules by {facts['period']}: lowest and highest figures"
+        previews.append((title, summary.without(runner, over_time.printed, hidden)))
+    return previews

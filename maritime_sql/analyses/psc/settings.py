@@ -1,109 +1,208 @@
 """Mines at each pair of thresholds, and gathers the results of all pairs and strata in one set of tables."""
 
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+from maritime_sql.analyses.psc.periods import count_sets, rules_by_period
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step
-from maritime_sql.errors import BudgetError
-from maritime_sql.mining import Mined, mine
-from maritime_sql.mining.thresholds import as_parameters, least_count
-from maritime_sql.options.psc import PscRulesOptions, threshold_pairs
+from maritime_sql.engine.tables import Table
+from maritime_sql.errors import BudgetError, option_name
+from maritime_sql.mining.config import MiningConfig
+from maritime_sql.mining.miner import Mined, MiningFacts, mine
+from maritime_sql.mining.thresholds import least_count, rules_meeting, sets_meeting
+from maritime_sql.mining.transactions import count_items
+from maritime_sql.options.psc import LEAST_CODE_COUNT, LEAST_CODE_SUPPORT
+
+_OWN_TABLES = ("settings", "network", "rule_periods", "stability")
+_LONGEST_UNION = 32
+
+
+class RulesConfig(NamedTuple):
+    mining: MiningConfig
+    threshold_pairs: Sequence[tuple[float, float]]
+    is_stratified: bool
+
+
+class Stratum(NamedTuple):
+    """Inspections that are mined together."""
+
+    name: str | None
+    size: int
+    baskets: Table
+    periods: Table | None
+    """`inspection_id, value`, for `--stability`."""
 
 
 @dataclass
 class Settings:
-    """A setting is a stratum with a pair of thresholds. Ids of sets and rules run on through all of them."""
+    """A setting is a stratum with a pair of thresholds. The ids of sets and rules run on through all of them."""
 
     runner: Runner
-    options: PscRulesOptions
-    tables: dict[str, str | None] = field(default_factory=dict)
-    count: int = 0
-    passes: int = 0
-    itemsets: int = 0
-    rules: int = 0
+    config: RulesConfig
+    labels: Table
+    names: Table
+    size_counts: Table
+    exclusive_pairs: Table | None
+    left_only_items: Table | None
+    chosen: dict[str, int] = field(default_factory=dict)
+    """A threshold that was taken from the data."""
+    _parts: dict[str, list[Table]] = field(default_factory=lambda: defaultdict(list))
+    _passes: list[MiningFacts] = field(default_factory=list)
+    _totals: dict[str, int] = field(
+        default_factory=lambda: dict.fromkeys(("settings", "itemsets", "rules"), 0)
+    )
 
     @property
-    def is_single(self) -> bool:
+    def _is_single(self) -> bool:
         """Then the engine's own tables are the result, and need no copy."""
-        return not self.options.by and len(self.options.thresholds) < 2
+        return not self.config.is_stratified and len(self.config.threshold_pairs) < 2
 
-    def mine(self, stratum: str | None, inspections: int) -> Mined:
-        """Mine `basket_items` at every pair of thresholds, and return the last pass."""
-        options = self.options
-        wanted = [
-            replace(options, min_support=support, min_count=None, min_confidence=confidence)
-            for support, confidence in threshold_pairs(options.thresholds)
-        ] or [options]
-        # Under other denominators, and for maximal sets, a stricter result is no subset of a looser one.
-        if len(wanted) > 1 and options.denominator == "fixed" and options.itemsets != "maximal":
-            supports, confidences = zip(*threshold_pairs(options.thresholds), strict=True)
-            loosest = replace(wanted[0], min_support=min(supports), min_confidence=min(confidences))
-            passes = [(loosest, wanted)]
-        else:
-            passes = [(setting, [setting]) for setting in wanted]
-        for loosest, settings in passes:
-            mined = mine(
-                self.runner,
-                loosest,
-                inspections,
-                exclusive_pairs=options.level == "both",
-                left_only_items=bool(options.attribute),
-                confident_sets=options.denominator == "containing",
-                item_labels=True,
-            )
-            self.passes += 1
+    def mine(self, stratum: Stratum) -> None:
+        runner = self.runner
+        transactions = count_items(
+            runner, stratum.baskets, stratum.size, self.labels, keep=stratum.name is None
+        )
+        for loosest, settings in self._plan(stratum.size):
+            mined = mine(runner, transactions, loosest, self.exclusive_pairs, self.left_only_items)
+            self._passes.append(mined.facts)
+            tables, small_sets = mined.tables, None
+            if rules := tables["rules"]:
+                small_sets = self._small_sets(mined, loosest, stratum)
+                tables["rules"] = runner.output(
+                    "psc/rules",
+                    "judged_rules",
+                    mined_rules=rules,
+                    small_sets=small_sets,
+                    size_counts=self.size_counts,
+                    stratum=stratum.name or "all",
+                    items=transactions.n_items,
+                )
             for setting in settings:
-                self._keep(mined, setting, stratum)
-        return mined
+                self._keep(mined, setting, stratum, small_sets)
 
-    def _keep(self, mined: Mined, setting: PscRulesOptions, stratum: str | None) -> None:
-        self.count += 1
+    def tables(self) -> dict[str, Table | None]:
+        names = dict.fromkeys([*self._parts, *_OWN_TABLES])
+        return {name: self.runner.union(self._parts[name]) if self._parts[name] else None for name in names}
+
+    def facts(self) -> dict[str, Any]:
+        mining = self._passes[0] if self._is_single else None
+        hid_larger_sets = any(facts["hid_larger_sets"] for facts in self._passes)
+        limits = {"max_size": self.config.mining.max_size, "hid_larger_sets": hid_larger_sets}
+        return self._totals | limits | {"mining": mining, "passes": len(self._passes)}
+
+    def _plan(self, inspections: int) -> list[tuple[MiningConfig, list[MiningConfig]]]:
+        """The mining passes, each with the settings that are cut from its results."""
+        mining, pairs = self.config.mining, self.config.threshold_pairs
+        if not pairs:
+            if mining.min_support is None and mining.min_count is None and mining.denominator == "fixed":
+                count = max(LEAST_CODE_COUNT, least_count(LEAST_CODE_SUPPORT, inspections))
+                mining = mining._replace(min_count=count)
+                self.chosen |= {"min_count": count} if self._is_single else {}
+            return [(mining, [mining])]
+        wanted = [mining._replace(min_support=s, min_count=None, min_confidence=c) for s, c in pairs]
+        # Under other denominators, and for maximal sets, a stricter result is no subset of a looser one.
+        if mining.denominator != "fixed" or mining.itemsets == "maximal":
+            return [(setting, [setting]) for setting in wanted]
+        supports, confidences = zip(*pairs, strict=True)
+        return [(wanted[0]._replace(min_support=min(supports), min_confidence=min(confidences)), wanted)]
+
+    def _small_sets(self, mined: Mined, config: MiningConfig, stratum: Stratum) -> Table:
+        """The counts of the items and pairs within the rules."""
+        if config.itemsets == "all" and config.denominator == "fixed":
+            return self.runner.output("psc/rules", "listed_small_sets", itemsets=mined.tables["itemsets"])
+        sets = self.runner.output("psc/rules", "needed_sets", mined_rules=mined.tables["rules"])
+        whole = self.runner.output("psc/transactions", "one_period", baskets=stratum.baskets)
+        return count_sets(self.runner, sets, stratum.baskets, self.labels, whole).set_counts
+
+    def _keep(self, mined: Mined, setting: MiningConfig, stratum: Stratum, small_sets: Table | None) -> None:
         runner, min_count = self.runner, setting.min_count
         if setting.denominator == "fixed" and setting.min_support is not None:
-            min_count = least_count(setting.min_support, mined.transactions)
-        confidence = mined.min_confidence if setting.min_confidence is None else setting.min_confidence
-        limits = {"min_count": min_count or 0, **as_parameters("confidence", confidence or 0)}
-        if self.is_single:
-            itemsets, rules = mined.itemsets, mined.rules
-        else:
-            itemsets = runner.table("psc/setting_itemsets", earlier=self.itemsets, **limits)
-            rules = runner.table("psc/setting_rules", earlier=self.rules, **limits) if setting.rules else 0
-        self.itemsets += itemsets
-        self.rules += rules
-        if max(self.itemsets, self.rules) > setting.max_results:
-            raise BudgetError(
-                f"The strata and thresholds together give over --max-results {setting.max_results:,} sets or "
-                "rules. Raise the thresholds, or set --max-size."
-            )
-        keep = runner.table if self.count == 1 else runner.append
-        labels = {"setting_id": self.count, "stratum": stratum}
-        keep(
-            "psc/setting",
-            "settings",
-            inspections=mined.transactions,
-            min_support=setting.min_support,
-            min_count=min_count,
-            min_confidence=confidence,
-            itemsets=itemsets,
-            rules=rules,
-            **labels,
+            min_count = least_count(setting.min_support, stratum.size)
+        confidence = (
+            mined.facts["min_confidence"] if setting.min_confidence is None else setting.min_confidence
         )
-        for table, name in mined.tables.items():
-            self.tables[table] = name and f"psc_{table}"
-            if name:
-                (runner.view if self.is_single else keep)(
-                    self._labelled(table, name), f"psc_{table}", **labels
-                )
+        setting = setting._replace(min_count=min_count, min_confidence=confidence)
+        found = {"itemsets": mined.facts["itemsets"], "rules": mined.facts["rules"]}
+        new_ids = {}
+        if not self._is_single:
+            new_ids = self._renumber(mined, setting, stratum.size)
+            found |= {f"{owner}s": ids.count() for owner, ids in new_ids.items()}
+        self._count(found)
 
-    def _labelled(self, table: str, name: str) -> Step:
+        marks = {"setting_id": self._totals["settings"], "stratum": stratum.name}
+        tables = {
+            name: rows and self._marked(name, rows, new_ids, marks) for name, rows in mined.tables.items()
+        }
+        thresholds = {name: getattr(setting, name) for name in ("min_support", "min_count", "min_confidence")}
+        tables["settings"] = runner.output(
+            "psc/rules", "setting", inspections=stratum.size, **marks, **thresholds, **found
+        )
+        if rules := tables["rules"]:
+            tables["network"] = runner.output(
+                "psc/rules",
+                "network",
+                rules=rules,
+                small_sets=small_sets,
+                names=self.names,
+                inspections=stratum.size,
+            )
+        if rules and stratum.periods:
+            tables |= rules_by_period(
+                runner, rules, stratum.baskets, self.labels, stratum.periods, setting, stratum.size
+            )
+        for name, rows in tables.items():
+            parts = self._parts[name]
+            parts += [rows if self._is_single else rows.materialize()] if rows else []
+            if len(parts) >= _LONGEST_UNION:
+                parts[:] = [runner.union(parts).materialize()]
+
+    def _renumber(self, mined: Mined, setting: MiningConfig, inspections: int) -> dict[str, Table]:
+        """The new id of each set and rule that meets the setting, after those of earlier settings."""
+        runner, min_count, meeting = self.runner, setting.min_count or 0, {}
+        if itemsets := mined.tables["itemsets"]:
+            meeting["itemset"] = sets_meeting(runner, itemsets, min_count)
+        if rules := mined.tables["rules"]:
+            meeting["rule"] = rules_meeting(
+                runner, rules, inspections, min_count, setting.min_confidence or 0
+            )
+        new_ids = {}
+        for owner, rows in meeting.items():
+            sql = f"SELECT {owner}_id, $earlier + row_number() OVER (ORDER BY {owner}_id) AS new_id FROM {{rows}}"
+            earlier = self._totals[f"{owner}s"]
+            new_ids[owner] = runner.query(
+                "psc/new_ids", sql, portable=False, rows=rows, earlier=earlier
+            ).materialize()
+        return new_ids
+
+    def _count(self, found: dict[str, int]) -> None:
+        for name, count in (found | {"settings": 1}).items():
+            self._totals[name] += count
+        if max(self._totals["itemsets"], self._totals["rules"]) > (limit := self.config.mining.max_results):
+            raise BudgetError(
+                f"The strata and thresholds together give more sets or rules than {option_name('max_results')}, "
+                f"which is {limit:,}. Raise the thresholds, or set {option_name('max_size')}."
+            )
+
+    def _marked(self, name: str, rows: Table, new_ids: dict[str, Table], marks: dict[str, Any]) -> Table:
         """One of the engine's tables, cut to this setting and with its ids."""
-        owner = next((owner for owner in ("itemset", "rule") if table.startswith(owner)), None)
-        spelt = {"transaction_id": "CAST(t.transaction_id AS VARCHAR) AS inspection_id"}
-        rows = f"{name} AS t"
-        if owner and not self.is_single:
-            spelt[f"{owner}_id"] = f"s.new_id AS {owner}_id"
-            rows += f" INNER JOIN setting_{owner}s AS s ON t.{owner}_id = s.{owner}_id"
-        columns = [spelt.get(column, f"t.{column}") for column in self.runner.columns(name)]
-        columns += ["CAST($setting_id AS BIGINT) AS setting_id", "CAST($stratum AS VARCHAR) AS stratum"]
-        order = "" if self.is_single else "\nORDER BY ALL"
-        return Step(f"psc/psc_{table}", f"SELECT {', '.join(columns)}\nFROM {rows}{order}")
+        replaced = (
+            ["CAST(t.transaction_id AS VARCHAR) AS inspection_id"] if name.endswith("_transactions") else []
+        )
+        owner = next((owner for owner in new_ids if name.startswith(owner)), None)
+        columns = "t.* EXCLUDE (transaction_id)" if replaced else "t.*"
+        source, order = "{rows} AS t", ""
+        if owner:
+            columns += f" REPLACE (ids.new_id AS {owner}_id)"
+            source += f" INNER JOIN {{ids}} ON t.{owner}_id = ids.{owner}_id"
+            order = "\nORDER BY ALL"
+        added = [
+            *replaced,
+            "CAST($setting_id AS BIGINT) AS setting_id",
+            "CAST($stratum AS VARCHAR) AS stratum",
+        ]
+        sql = f"SELECT {columns}, {', '.join(added)}\nFROM {source}{order}"
+        return self.runner.query(
+            f"psc/{name}", sql, portable=False, rows=rows, ids=new_ids.get(owner or ""), **marks
+        )

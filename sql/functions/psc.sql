@@ -1,0 +1,36 @@
+-- Formulas of port state control.
+
+-- The entry of `meanings` for a text that is among `spellings`, or else NULL.
+CREATE MACRO meaning_of(written, spellings, meanings) AS meanings[list_position(spellings, written)];
+
+-- A band's bounds are read from its label, which may be the input's own: `5 to <10`, `YEAR[5~15)`, `5-9`,
+-- `TON<2000`, `30+` or `1990s`.
+CREATE MACRO band_numbers(label) AS
+try_cast(regexp_extract_all(replace(label, ',', ''), '\d+(?:\.\d+)?') AS DOUBLE[]);
+
+CREATE MACRO is_lowest_band(label) AS regexp_matches(lower(label), '^\D*(<|≤|under|below|less|up to)');
+
+-- The least value in a band.
+CREATE MACRO band_start(label) AS CASE WHEN is_lowest_band(label) THEN 0 ELSE band_numbers(label)[1] END;
+
+-- The first value above a band.
+CREATE MACRO band_end(label) AS coalesce(
+    band_numbers(label)[CASE WHEN is_lowest_band(label) THEN 1 ELSE 2 END]
+    + CAST(NOT regexp_matches(lower(label), '<[^=]|\)|under|below|less') AS INTEGER),
+    'infinity'
+);
+
+-- A term of the log-likelihood ratio (G) statistic.
+CREATE MACRO g_term(observed, expected) AS
+CASE WHEN observed > 0 AND expected > 0 THEN 2 * observed * ln(observed / expected) ELSE 0 END;
+
+-- The chance that a chi-square variable exceeds the statistic, to 12 decimals, by the series of the incomplete
+-- gamma function.
+CREATE MACRO chi_square_tail(statistic, degrees) AS CASE
+    WHEN statistic <= 0 THEN 1
+    WHEN statistic > 3 * degrees + 100 THEN 0
+    ELSE abs(round(1 - list_sum(list_transform(
+        range(CAST(statistic AS BIGINT) + 40),
+        lambda i: exp((degrees / 2 + i) * ln(statistic / 2) - statistic / 2 - lgamma(degrees / 2 + i + 1))
+    )), 12))
+END;
