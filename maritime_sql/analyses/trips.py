@@ -12,8 +12,7 @@ from maritime_sql.tracks import summary
 from maritime_sql.tracks.prepare import read_ports, read_tracks
 from maritime_sql.tracks.resampling import resample_trips
 from maritime_sql.tracks.selection import Selection, Selector, selection_sentences
-from maritime_sql.tracks.stops import MIN_STOP_S, find_stops
-from maritime_sql.tracks.trips import APPROACH_S, BLOCK_FIXES, split_trips
+from maritime_sql.tracks.trips import APPROACH_S, BLOCK_FIXES, split_trips, stops_of
 from maritime_sql.units import KNOT_M_PER_S, counted, duration_text
 
 _WAITING = {
@@ -41,7 +40,7 @@ def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings
         trip_blocks=found.blocks,
         ticks=resample_trips(runner, tracks, found, config.clock),
         calls=found.calls,
-        found_stops=found.stops or ports.stops or find_stops(runner, tracks, config.min_stop_s or MIN_STOP_S),
+        found_stops=stops_of(runner, tracks, ports, config),
         points=ports.ports,
         harbours=ports.harbours,
         step_s=config.clock.step_s,
@@ -50,7 +49,7 @@ def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings
         **_WAITING,
     )
     tables = with_earlier_results(runner, tables, tracks.facts | found.facts)
-    selection = Selection.of(options, is_stored=getattr(tracks.ais, "is_stored", False))
+    selection = Selection.of(options, is_stored=tracks.ais.is_stored)
     selector = Selector(runner, selection, tracks.vessels)
     tables |= _selected(selector, tables)
     overview = runner.run("trips/overview", **tables)

@@ -86,14 +86,6 @@ class ResamplingOptions(CleaningOptions, EngineOptions):
             self.cleaning.max_steady_m_per_s if self.clean else _ANY_SPEED_M_PER_S,
         )
 
-    @property
-    def step_s(self) -> int:
-        return self.clock(60).step_s
-
-    @property
-    def max_gap_s(self) -> int:
-        return self.clock(60).max_gap_s
-
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TripsOptions(ResamplingOptions):

@@ -93,6 +93,7 @@ def clean_positions(
         *("ordered", "removed"),
         sorted=fixes,
         has_ties=has_ties,
+        has_unfit=fixes.count() < positions.count(),
         max_m_per_s=config.max_m_per_s,
         positions=positions,
         stations=stations,
@@ -218,6 +219,3 @@ def _table(runner: Runner, name: str, rows: Sequence[Sequence[object]], types: M
 
     columns = zip(*rows, strict=True) if rows else [()] * len(types)
     return runner.from_arrow(name, pyarrow.table(list(map(list, columns)), schema=pyarrow.schema(types)))
-
-
-from maritime_sql.tracks.old_cleaning import clean, keep_everything, list_rejects, prepare_positions  # noqa

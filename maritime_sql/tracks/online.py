@@ -24,7 +24,7 @@ from maritime_sql.tracks.cleaning import (
 )
 from maritime_sql.tracks.resampling import resample
 from maritime_sql.tracks.stops import CHECKPOINT_S, SILENCE_S, STILLNESS
-from maritime_sql.tracks.trips import split_at_calls
+from maritime_sql.tracks.trips import split_at_calls, trips_in
 
 CARRIED = ("waiting", "tracks", "recent_fixes", "ships", "last_seen", "progress")
 """The tables that one run hands to the next. A state of the first release has only the first two."""
@@ -89,7 +89,7 @@ def advance(
             "tracks/stops", "checkpoints", "stops", fixes=fixes, min_stop_s=config.min_stop_s, **STILLNESS
         ).values()
         stops = runner.output("tracks/resume", "continued_stops", stops=stops, earlier_stays=stays)
-    trips = split_at_calls(runner, fixes, cleaned.vessels, ports, stops, config, newest_s, stays)
+    split = split_at_calls(runner, fixes, cleaned.vessels, ports, stops, config, newest_s, stays)
 
     made = runner.run(
         "tracks/carry",
@@ -103,10 +103,10 @@ def advance(
         vessels=cleaned.vessels,
         checkpoints=checkpoints,
         stops=stops,
-        stretches=trips.stretches,
-        trips=trips.trips,
+        stretches=split.stretches,
+        trips=split.trips,
         earlier_stays=stays,
-        ticks=resample(runner, fixes, trips.blocks, config.clock, by_time=True),
+        ticks=resample(runner, fixes, trips_in(runner, split).blocks, config.clock, by_time=True),
         cleaned_s=cleaned_s,
         next_cleaned_s=next_cleaned_s,
         earlier_s=earlier_s,

@@ -108,14 +108,3 @@ def ports_in_reach(
         cell_deg=360 / cell_columns,
         cell_diagonal_m=1.415 * 360 / cell_columns * DEGREE_M,
     )
-
-
-from maritime_sql.tracks.old_ports import (  # noqa
-    SHORELINE,
-    STILL_KN,
-    add_anchorages,
-    find_nearest_ports,
-    find_ports_in_reach,
-    list_ports,
-    prepare_ports,
-)

@@ -11,6 +11,7 @@ _PORT_LISTS = {"none": "no ports", "loaded": "the loaded ports", "World Port Ind
 _STATIONS = {
     "gear": ("piece of fishing gear", "pieces of fishing gear"),
     "craft of a parent ship": ("craft of a parent ship", "craft of parent ships"),
+    "group of ships": ("id of a group of ships", "ids of groups of ships"),
     "handheld radio": ("handheld radio", None),
     "unknown": ("unknown station with an invalid MMSI", "unknown stations with an invalid MMSI"),
 }

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.tables import Table
+from maritime_sql.engine.tables import Outputs, Table
 from maritime_sql.options.trips import TripConfig
 from maritime_sql.tracks.ports import Ports, ports_in_reach
 from maritime_sql.tracks.prepare import Tracks
@@ -20,26 +20,29 @@ _UNDER_WAY_KN = 3
 class Trips(NamedTuple):
     trips: Table
     calls: Table
-    stretches: Table
-    """Every run of fixes between calls and breaks, even one too short for a trip."""
     blocks: Table
-    stops: Table | None
     facts: dict[str, Any]
 
 
-def split_trips(
-    runner: Runner, tracks: Tracks, ports: Ports = None, config: TripConfig = None, **old
-) -> Trips:
-    if ports is None:
-        return old_trips.split_trips(runner, tracks, **old)
-    stops = None
-    if config.min_stop_s and ports.ports.count():
-        is_known = ports.stops and config.min_stop_s == MIN_STOP_S
-        stops = ports.stops if is_known else find_stops(runner, tracks, config.min_stop_s)
-    stays = runner.output("trips/split", "no_earlier_stays", vessels=tracks.vessels)
-    return split_at_calls(
-        runner, tracks.fixes, tracks.vessels, ports.ports, stops, config, tracks.facts["last_s"] or 0, stays
-    )
+def split_trips(runner: Runner, tracks: Tracks, ports: Ports, config: TripConfig) -> Trips:
+    def compute() -> Outputs:
+        stops = stops_of(runner, tracks, ports, config) if config.min_stop_s and ports.ports.count() else None
+        stays = runner.output("trips/split", "no_earlier_stays", vessels=tracks.vessels)
+        newest_s = tracks.facts["last_s"] or 0
+        return split_at_calls(runner, tracks.fixes, tracks.vessels, ports.ports, stops, config, newest_s, stays)
+
+    return trips_in(runner, runner.reuse("trips", [tracks.fixes, tracks.vessels, ports.ports], config, compute))
+
+
+def stops_of(runner: Runner, tracks: Tracks, ports: Ports, config: TripConfig) -> Table:
+    """The stops of `--min-stop`, or the usual ones where calls do not depend on stops."""
+    min_stop_s = config.min_stop_s or MIN_STOP_S
+    return ports.stops if ports.stops and min_stop_s == MIN_STOP_S else find_stops(runner, tracks, min_stop_s)
+
+
+def trips_in(runner: Runner, split: Outputs) -> Trips:
+    made = runner.run("trips/split", "trip_blocks", block_fixes=BLOCK_FIXES, **split)
+    return Trips(split.trips, split.named_calls, made.trip_blocks, split.totals.record())
 
 
 def split_at_calls(
@@ -51,7 +54,7 @@ def split_at_calls(
     config: TripConfig,
     newest_s: int,
     earlier_stays: Table,
-) -> Trips:
+) -> Outputs:
     """`newest_s` is the end of the data, and `earlier_stays` says where online runs left each track."""
     if not ports.count():
         calls = runner.output("trips/calls", "no_calls", fixes=fixes)
@@ -72,9 +75,9 @@ def split_at_calls(
             entry_m=config.entry_m,
             exit_m=config.exit_m,
         )
-    made = runner.run(
+    return runner.run(
         "trips/split",
-        *("named_calls", "stretches", "trips", "trip_blocks", "totals"),
+        *("named_calls", "stretches", "trips", "totals"),
         fixes=fixes,
         vessels=vessels,
         ports=ports,
@@ -84,8 +87,3 @@ def split_at_calls(
         max_m_per_s=config.clock.max_m_per_s,
         block_fixes=BLOCK_FIXES,
     )
-    return Trips(made.trips, made.named_calls, made.stretches, made.trip_blocks, stops, made.totals.record())
-
-
-from maritime_sql.tracks import old_trips  # noqa
-from maritime_sql.tracks.old_trips import resample_tracks, view_steps  # noqa

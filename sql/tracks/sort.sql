@@ -64,7 +64,7 @@ SELECT
     positions.lat
 FROM {positions}
 INNER JOIN {stations} ON positions.ship = stations.ship
-WHERE stations.ship_no IS NULL OR (positions.lon = 0 AND positions.lat = 0);
+WHERE $has_unfit AND (stations.ship_no IS NULL OR (positions.lon = 0 AND positions.lat = 0));
 
 -- step: removed (when has_ties). One row per position that this stage removes.
 SELECT * FROM {unfit}

@@ -27,6 +27,7 @@ classed AS (
             WHEN NOT $ids_are_mmsi OR imo IS NOT NULL OR mmsi BETWEEN 201000000 AND 775999999 THEN 'ship'
             WHEN mmsi BETWEEN 982000000 AND 987999999 THEN 'craft of a parent ship'
             WHEN mmsi BETWEEN 820100000 AND 877599999 THEN 'handheld radio'
+            WHEN mmsi BETWEEN 20100000 AND 77599999 THEN 'group of ships'
             WHEN mmsi // 1000000 = 979 OR mmsi // 10000000 = 94 THEN 'gear'
             ELSE 'unknown'
         END AS station,

@@ -162,7 +162,7 @@ SELECT
     unnest(range(first_fix_no // $block_fixes, last_fix_no // $block_fixes + 1)) AS block
 FROM {trips};
 
--- step: totals (view). One row: where the fixes went. The fix that a trip shares with a call counts for the trip.
+-- step: totals. One row: where the fixes went. The fix that a trip shares with a call counts for the trip.
 SELECT
     count(CASE WHEN n_positions >= 3 THEN 1 END) AS trips,
     count(DISTINCT CASE WHEN n_positions >= 3 THEN track_no END) AS ships_on_trips,
