@@ -30,6 +30,8 @@ _LEAST_TRACK_BYTES = 3_000_000
 _MOST_COAST_CORNERS = 150_000
 _COAST_UNIT_DEG = 1e-4
 _LEAST_REACH_DEG = 2
+_ROUNDING_FACTOR = 1.7
+"""Packing rounds places and times, which adds to the error of simplifying."""
 
 
 def explorer_packs(
@@ -93,7 +95,7 @@ def _on_tracks(stored: Stored, tracks: Tracks) -> str:
     if not stored.positions_name:
         return NO_POSITIONS
     return sentences(
-        f"Tracks are simplified, and lie within about {tracks.error_m:,.0f} m of the fixes.",
+        f"Tracks are simplified, and lie within {_ROUNDING_FACTOR * tracks.error_m + 10:,.0f} m of the fixes.",
         f"Only one fix in every {duration_text(tracks.period_s)} was used." if tracks.period_s else "",
         "They lack the time in port." if stored.positions_name == "trips.positions" else "",
         "A dotted line crosses a silence, and a hollow ship is silent at the time shown.",

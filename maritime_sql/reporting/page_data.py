@@ -163,7 +163,7 @@ def _packed_tracks(tracks: Tracks, n_ships: int) -> str:
         (int(tracks.epoch_s.min()), int(tracks.epoch_s.max())) if len(tracks.epoch_s) else (0, 0)
     )
     # Rounding adds little to the error that simplifying has made: a ship at 10 kn sails 5 m in a second.
-    unit_s = max(1, round(tracks.error_m / 10), (last_s - first_s) >> 30)
+    unit_s = max(1, round(tracks.error_m / 20), (last_s - first_s) >> 30)
     unit_deg = max(1e-5, tracks.error_m / 2e5)
     return pack(
         {

@@ -4,24 +4,13 @@ from contextlib import ExitStack
 import pytest
 
 import maritime_sql
-from maritime_sql.samples import NEW_YORK_AIS, SYNTHETIC_ACCIDENTS, SYNTHETIC_INSPECTIONS
 from tests.report.scenes import HOSTILE, fiji_ais
 
 
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
-    """A folder with every analysis of the shipped samples, and its report."""
-    out = tmp_path_factory.mktemp("sample")
-    maritime_sql.load_ais(NEW_YORK_AIS, out=out)
-    for analysis in (maritime_sql.trips, maritime_sql.cooccur, maritime_sql.encounters):
-        analysis(NEW_YORK_AIS, out=out)
-    maritime_sql.clusters(NEW_YORK_AIS, sweep_size="3,5,8", sweep_duration="15min,30min", out=out)
-    maritime_sql.psc_profile(SYNTHETIC_INSPECTIONS, out=out)
-    maritime_sql.psc_rules(SYNTHETIC_INSPECTIONS, out=out)
-    maritime_sql.psc_suggest(SYNTHETIC_INSPECTIONS, found=["07"], evaluate=True, out=out)
-    maritime_sql.accidents(SYNTHETIC_ACCIDENTS, out=out)
-    maritime_sql.report(out=out)
-    return out
+    """The demo's folder, with every analysis of the shipped samples, and its report."""
+    return maritime_sql.demo(out=tmp_path_factory.mktemp("sample")).path.parent
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +19,7 @@ def fiji(tmp_path_factory):
     out = tmp_path_factory.mktemp("fiji")
     places = {"out": out, "db": out / "fiji.duckdb"}
     maritime_sql.load_ais(fiji_ais(), **places)
+    maritime_sql.trips(**places)
     maritime_sql.cooccur(cell="1nmi", **places)
     maritime_sql.clusters(**places)
     maritime_sql.encounters(**places)
@@ -52,20 +42,23 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Open a page once all of it is drawn. The test fails on any script error, warning or dialog."""
+    """Open a page, on a desktop or a phone. The test fails on any script error, warning or dialog."""
     faults = []
     with ExitStack() as stack:
 
-        def open_page(path, width=1240):
-            context = browser.new_context(viewport={"width": width, "height": 900}, timezone_id="Asia/Tokyo")
+        def open_page(path, link="", *, is_phone=False, until="ready"):
+            size = {"width": 390 if is_phone else 1280, "height": 860}
+            context = browser.new_context(
+                viewport=size, has_touch=is_phone, is_mobile=is_phone, timezone_id="Asia/Tokyo"
+            )
             page = stack.enter_context(context).new_page()
             page.requested = []
             page.on("request", lambda request: page.requested.append(request.url))
             page.on("console", lambda message: faults.append(message.text))
             page.on("pageerror", lambda error: faults.append(str(error)))
             page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-            page.goto(path.as_uri())
-            page.wait_for_selector("body[data-drawn]", timeout=120_000)
+            page.goto(path.as_uri() + link)
+            page.wait_for_selector(f"body[data-{until}]", timeout=120_000)
             return page
 
         yield open_page

@@ -1,13 +1,17 @@
 """Synthetic input for the report's tests, and a way to read a page without a browser."""
 
+import base64
 import json
 import re
+import zlib
 from datetime import datetime, timedelta
 
+import duckdb
+import numpy as np
 import pyarrow
 
 HOSTILE = "</script><b>"
-NAMES = [HOSTILE, "<img src=x onerror=alert(1)>", "\"'&amp; $title {{x}} <!--", "海鸥 7", None]
+NAMES = [HOSTILE, "<img src=x onerror=alert(1)>", "\"'&amp; $title {{x}} <!--", "海鸥 7", "=1+2"]
 START = datetime(2024, 3, 1)
 FLEET_LAT = -17.4
 FLEET_WEST, FLEET_EAST = 179.6, 180.4
@@ -34,12 +38,19 @@ def fiji_ais():
     )
 
 
-def page_data(path):
-    text = path.read_text(encoding="utf-8")
-    return json.loads(
-        re.search(r'<script type="application/json" id="data">(.*?)</script>', text, re.DOTALL)[1]
-    )
+def packs_of(path):
+    """The data in a page, by the name of each pack."""
+    packs = {}
+    for name, text in re.findall(r'data-pack="(.*?)">(.*?)<', path.read_text(encoding="utf-8")):
+        head, _, planes = zlib.decompress(base64.b64decode(text)).partition(b"\0")
+        packs[name], lengths = json.loads(head)
+        for key, length in lengths.items():
+            zigzag = 256 ** np.arange(4) @ np.frombuffer(planes[: 4 * length], np.uint8).reshape(4, length)
+            packs[name][key] = np.cumsum(np.where(zigzag % 2, -(zigzag + 1) // 2, zigzag // 2))
+            planes = planes[4 * length :]
+    return packs
 
 
-def drawn_rows(spec, name):
-    return next(each["values"] for each in spec["data"] if each["name"] == name)
+def stored_rows(folder, table, query="FROM t"):
+    rows = duckdb.read_parquet(f"{folder}/{table.replace('.', '/')}.parquet").query("t", query)
+    return rows.to_arrow_table().to_pylist()

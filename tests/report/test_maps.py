@@ -1,20 +1,17 @@
-"""Maps against known geography."""
+"""Maps against known geography, and simplified tracks against the fixes."""
 
-import math
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from datetime import timedelta
 
 import numpy as np
 import pyarrow
 import pytest
-import vl_convert
 
 import maritime_sql
+from maritime_sql.reporting import explorer
+from maritime_sql.reporting.maps import tracks
 from maritime_sql.reporting.maps.background import land
-from maritime_sql.reporting.maps.frame import Frame
-from tests.report.scenes import FLEET_EAST, FLEET_LAT, FLEET_WEST, START, drawn_rows, page_data
-
-FLEET_NMI = (FLEET_EAST - FLEET_WEST) * 60.04 * math.cos(math.radians(FLEET_LAT))
+from maritime_sql.reporting.maps.frame import Frame, northing
+from tests.report.scenes import START, packs_of, stored_rows, wrapped
 
 LAND = {"Taveuni, west": (179.95, -16.92), "Taveuni, east": (-179.92, -16.8), "Chukotka": (-175, 66.5)}
 LAND |= {
@@ -31,86 +28,123 @@ WATER = {
 }
 
 
-def is_inside(rings, x, y):
+def is_inside(ring, corners, x, y):
     """By the number of edges that a ray crosses."""
-    edges = ((a, b) for ring in rings for a, b in zip(ring, ring[1:] + ring[:1], strict=True))
-    crossed = (
-        a[0] + (y - a[1]) * (b[0] - a[0]) / (b[1] - a[1]) for a, b in edges if (a[1] > y) != (b[1] > y)
-    )
-    return sum(at > x for at in crossed) % 2 == 1
+    a, b = corners[:-1], corners[1:]
+    is_crossed = (ring[:-1] == ring[1:]) & ((a[:, 1] > y) != (b[:, 1] > y))
+    a, b = a[is_crossed], b[is_crossed]
+    return (a[:, 0] + (y - a[:, 1]) * (b[:, 0] - a[:, 0]) / (b[:, 1] - a[:, 1]) > x).sum() % 2 == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("half_deg", [0.05, 3])
-@pytest.mark.parametrize("place", LAND | WATER)
-def test_land_is_where_an_atlas_has_it(place, half_deg):
-    lon, lat = (LAND | WATER)[place]
-    frame = Frame.around([lon - half_deg, lon + half_deg / 2], [lat - half_deg, lat + half_deg / 2])
-    assert is_inside(land(frame, 30_000), *frame.project([lon], [lat])[0]) == (place in LAND)
+def test_land_is_where_an_atlas_has_it(half_deg):
+    for place, (lon, lat) in (LAND | WATER).items():
+        frame = Frame.around([lon - half_deg, lon + half_deg / 2], [lat - half_deg, lat + half_deg / 2])
+        assert is_inside(*land(frame, frame.reach, 30_000), *frame.project([lon], [lat])[0]) == (
+            place in LAND
+        ), place
 
 
+@pytest.mark.slow
 def test_a_map_of_the_world_keeps_to_its_budget():
     frame = Frame.around(np.arange(-180, 180, 20), np.linspace(-70, 75, 18))
-    rings = land(frame, 6000)
-    assert sum(map(len, rings)) - len(rings) <= 6000
+    coast = land(frame, frame.reach, 6000)
+    assert 2000 < len(coast.ring) <= 6000
     for place in ("Paris", "Kansas", "Chukotka", "Bering Sea", "Drake Passage"):
         lon, lat = (LAND | WATER)[place]
-        assert is_inside(rings, *frame.project([lon], [lat])[0]) == (place in LAND)
+        assert is_inside(*coast, *frame.project([lon], [lat])[0]) == (place in LAND), place
 
 
-def track_box(page):
-    return page.eval_on_selector(
-        "#cooccur-map .tracks path", "path => (({x, width}) => ({x, width}))(path.getBBox())"
-    )
+def is_drawn_as_land(packs, lon, lat):
+    def is_in(area):
+        frame, ring = area["frame"], np.repeat(np.arange(len(area["starts"]) - 1), np.diff(area["starts"]))
+        place = np.array([lon - frame["lon"], frame["northing"] - northing(lat)]) * frame["units_per_deg"]
+        return is_inside(ring, np.column_stack([area["x"], area["y"]]), *place)
+
+    return is_in(packs["land"]) and not is_in(packs["water"])
 
 
-def track_length_nmi(page):
-    bar_px = page.eval_on_selector("#cooccur-map .scale_bar path", "path => path.getBBox().width")
-    return track_box(page)["width"] / bar_px * float(page.text_content("#cooccur-map .scale_text").split()[0])
+@pytest.mark.slow
+def test_ships_in_new_york_are_on_water_and_its_boroughs_on_land(sample):
+    packs = packs_of(sample / "report.html")
+    fixes = stored_rows(sample, "trips.positions", "FROM t ORDER BY hash(vessel_id, ts) LIMIT 400")
+    assert sum(is_drawn_as_land(packs, fix["lon"], fix["lat"]) for fix in fixes) < 0.03 * len(fixes)
+    for place in [(-73.985, 40.758), (-73.97, 40.66), (-74.15, 40.58), (-74.07, 40.73)]:
+        assert is_drawn_as_land(packs, *place)
 
 
-def test_a_track_across_180_degrees_has_its_true_length_on_the_scale(fiji, visit):
-    page = visit(fiji / "report.html")
-    assert track_length_nmi(page) == pytest.approx(FLEET_NMI, rel=0.005)
-    labels = [text for text in page.locator("#cooccur-map .longitudes text").all_text_contents() if text]
-    at = labels.index("180°")
-    assert labels[at - 1 : at + 2] == ["179.9°E", "180°", "179.9°W"]
-
-    before = track_box(page)
-    page.click("#cooccur-map button[title='Zoom in']")
-    assert track_box(page)["width"] == pytest.approx(2 * before["width"], rel=0.01)
-    assert track_length_nmi(page) == pytest.approx(FLEET_NMI, rel=0.005)
-
-    zoomed = track_box(page)
-    page.locator("#cooccur-map svg").scroll_into_view_if_needed()
-    box = page.locator("#cooccur-map svg").bounding_box()
-    page.mouse.move(box["x"] + 300, box["y"] + 100)
-    page.mouse.down()
-    page.mouse.move(box["x"] + 380, box["y"] + 100, steps=4)
-    page.mouse.up()
-    assert track_box(page)["x"] == pytest.approx(zoomed["x"] + 80, abs=1)
+def random_voyages(n_ships=12, n_fixes=900):
+    """Ships that wander across 180 degrees, lie still at times, and fall silent once."""
+    rng = np.random.default_rng(7)
+    voyages = {}
+    for ship in range(n_ships):
+        seconds = np.cumsum(rng.integers(30, 120, n_fixes) + 9000 * (np.arange(n_fixes) == 400))
+        course = np.cumsum(rng.normal(0, 0.3, n_fixes))
+        step_deg = 0.003 * (np.sin(np.arange(n_fixes) / 40 + ship) > -0.5)
+        voyages[str(520000001 + ship)] = (
+            seconds,
+            179.98 + np.cumsum(step_deg * np.sin(course)),
+            -30 + np.cumsum(step_deg * np.cos(course)),
+        )
+    return voyages
 
 
-def test_every_map_across_180_degrees_is_local(fiji):
-    specs = [view[0] for views in page_data(fiji / "report.html")["figures"].values() for view in views]
-    frames = [spec["signals"][0]["value"] for spec in specs if "usermeta" in spec]
-    assert len(frames) > 10
-    assert all(abs(frame["lon"]) > 179.9 and frame["width"] / frame["units_per_deg"] < 1 for frame in frames)
+def page_tracks(folder, voyages, extra_rows=()):
+    rows = [
+        {"mmsi": ship, "ts": START + timedelta(seconds=int(second)), "lon": wrapped(lon), "lat": lat}
+        for ship, voyage in voyages.items()
+        for second, lon, lat in zip(*voyage, strict=True)
+    ]
+    with maritime_sql.load_ais(pyarrow.Table.from_pylist([*rows, *extra_rows])) as loaded:
+        return packs_of(maritime_sql.report(loaded, html=folder / "page.html").path)
 
 
-def test_the_meetings_on_a_map_add_up_to_the_count_of_its_set(sample):
-    data = page_data(sample / "report.html")
-    for (spec, label, _), row in zip(
-        data["figures"]["cooccur-map"], data["tables"]["cooccur-itemsets"]["rows"][:10], strict=True
-    ):
-        itemset_id, ships, _, count = row[:4]
-        assert label.startswith(f"Set {itemset_id}:")
-        assert sum(int(dot["tip"].split()[0]) for dot in drawn_rows(spec, "dots")) == count
-        assert [line["tip"] for line in drawn_rows(spec, "lines")] == ships
+@pytest.mark.parametrize("most_bytes", [10_000_000, 9_000])
+def test_a_simplified_track_is_as_near_to_every_fix_at_its_time_as_the_page_says(
+    tmp_path, monkeypatch, most_bytes
+):
+    monkeypatch.setattr(explorer, "_DATA_BYTES", 0)
+    monkeypatch.setattr(explorer, "_LEAST_TRACK_BYTES", most_bytes)
+    voyages = random_voyages()
+    outlier = {
+        "mmsi": "520000001",
+        "ts": START + timedelta(seconds=int(voyages["520000001"][0][50]) + 5),
+        "lon": 170.0,
+        "lat": -20.0,
+    }
+    packs = page_tracks(tmp_path, voyages, [outlier])
+    drawn, errors_m = packs["tracks"], []
+    for number, ship in enumerate(packs["ships"]["id"]):
+        own = slice(*drawn["starts"][number : number + 2])
+        seconds, lon, lat = voyages[ship]
+        times = (
+            drawn["time"][own] * drawn["unit_s"]
+            + drawn["first_s"]
+            - (START - START.replace(1970, 1, 1)).total_seconds()
+        )
+        east, north = (
+            np.interp(seconds, times, drawn[axis][own] * drawn["unit_deg"]) for axis in ("lon", "lat")
+        )
+        errors_m.append(111_195 * np.hypot(wrapped(east - lon) * np.cos(np.radians(lat)), north - lat).max())
+        assert times[drawn["follows_silence"][own] == 1] == pytest.approx([seconds[400]], abs=drawn["unit_s"])
+        assert np.ptp(drawn["lon"][own]) * drawn["unit_deg"] < 3
+    stated_m = float(packs["notes"]["onTracks"].split("within ")[1].split()[0].replace(",", ""))
+    assert stated_m / 3 < max(errors_m) <= stated_m
+    assert len(drawn["time"]) < min(0.85 * 12 * 900, most_bytes / 3)
+
+
+def test_more_fixes_than_fit_in_memory_are_thinned_and_the_page_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(tracks, "_MOST_FIXES_IN_MEMORY", 2000)
+    packs = page_tracks(tmp_path, random_voyages())
+    assert 1000 < len(packs["tracks"]["time"]) <= 2100
+    assert min(np.diff(packs["tracks"]["starts"])) > 50
+    assert "Only one fix in every" in packs["notes"]["onTracks"]
 
 
 READ_PIXELS = """async () => {
   const image = new Image();
-  image.src = document.querySelector("#density image").href.baseVal;
+  image.src = document.querySelector("#density img").src;
   await image.decode();
   const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
   pen.drawImage(image, 0, 0);
@@ -122,6 +156,7 @@ READ_PIXELS = """async () => {
 }"""
 
 
+@pytest.mark.slow
 def test_density_has_each_place_in_its_corner_and_ignores_a_stray(tmp_path, visit):
     places = [(179.0, -17.0)] * 5000 + [(-179.0, -19.0)] * 20 + [(10.0, 50.0)]
     lon, lat = zip(*places, strict=True)
@@ -130,44 +165,11 @@ def test_density_has_each_place_in_its_corner_and_ignores_a_stray(tmp_path, visi
     maritime_sql.load_ais(fixes, out=tmp_path)
     (tmp_path / "ports.csv").write_text("port,lon,lat\nOur <b>quay,-179.5,-18\n")
     maritime_sql.load_ports(tmp_path / "ports.csv", out=tmp_path)
-    page = visit(maritime_sql.report(out=tmp_path).path)
+    page = visit(maritime_sql.report(out=tmp_path).path, "#density")
+    page.wait_for_selector("#density img")
     busy, quiet = page.evaluate(READ_PIXELS)
     assert busy[:2] == pytest.approx([0.05, 0.05], abs=0.03)
     assert quiet[:2] == pytest.approx([0.95, 0.95], abs=0.03)
     assert busy[2] > quiet[2]
     assert "leaves out 1 outlying position." in page.inner_text("#density")
-    assert page.locator("#density .port_names text").all_text_contents() == ["Our <b>quay"]
-
-
-@pytest.fixture
-def tile_server():
-    square = vl_convert.svg_to_png('<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>')
-
-    class Tiles(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.server.asked.append(tuple(map(int, self.path.removesuffix(".png").split("/")[1:])))
-            self.send_response(200)
-            self.send_header("Access-Control-Allow-Origin", "*")
-            self.end_headers()
-            self.wfile.write(square)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Tiles) as server:
-        server.asked = []
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-def test_tiles_are_asked_for_by_the_page_alone_and_on_both_sides_of_180(fiji, tmp_path, visit, tile_server):
-    url = f"http://127.0.0.1:{tile_server.server_port}/{{z}}/{{x}}/{{y}}.png"
-    options = {"tiles": url, "tiles_credit": "Our tiles", "figures": tmp_path, "figure_format": "svg"}
-    written = maritime_sql.report(out=fiji, html=tmp_path / "tiled.html", **options)
-    assert tile_server.asked == []
-    page = visit(written.path)
-    page.wait_for_load_state("networkidle")
-    zoom = int(
-        page.eval_on_selector("#cooccur-map .basemap image", "image => image.href.baseVal").split("/")[3]
-    )
-    row = int((1 - math.asinh(math.tan(math.radians(FLEET_LAT))) / math.pi) / 2 * 2**zoom)
-    assert {(zoom, 0, row), (zoom, 2**zoom - 1, row)} <= set(tile_server.asked)
-    assert page.text_content("#cooccur-map .credit") == "Our tiles"
+    assert page.locator("#density .port").all_text_contents() == ["Our <b>quay"]
