@@ -40,11 +40,12 @@ def explorer_packs(
     tables: Mapping[str, PackedTable],
     directory: Directory,
     opening: str,
+    case_ships: Sequence[str],
 ) -> dict[str, str]:
     listings = [table.listing for table in tables.values()]
     packs = {f"table {name}": table.text for name, table in tables.items()}
     packs |= {"ships": directory.packed(), "meetings": pack_meetings(stored, listings, directory)}
-    frame = _home_frame(stored, listings)
+    frame = _home_frame(stored, listings, case_ships)
     reach = frame and max(2 * SPAN_UNITS, _LEAST_REACH_DEG * frame.units_per_deg)
     packs |= _packed_coast(stored, frame, reach) if frame and reach else {}
     charts = {part.name: _chart_settings(part) for part in parts if isinstance(part, Chart)}
@@ -59,7 +60,8 @@ def explorer_packs(
         "ports": ports_near(stored, frame, reach) if frame and reach else [],
         "store": _store_words(stored.options),
         "opening": opening,
-        "isCaseFile": bool(stored.options.vessel),
+        "isCaseFile": bool(case_ships),
+        "caseShips": case_ships,
         "charts": charts,
         "maps": {part.name: _map_settings(part) for part in parts if isinstance(part, Map)},
         "tables": {name: table_settings(table) for name, table in tables.items()},
@@ -70,8 +72,13 @@ def explorer_packs(
     return packs | {"notes": pack({"onTracks": _on_tracks(stored, tracks)})}
 
 
-def _home_frame(stored: Stored, listings: Sequence[Listing]) -> Frame | None:
+def _home_frame(stored: Stored, listings: Sequence[Listing], case_ships: Sequence[str]) -> Frame | None:
     """Around the positions, or else around the places of the results. None if nothing has a place."""
+    if stored.positions_name and case_ships:
+        sql = "SELECT * FROM {positions} WHERE list_contains($ships, vessel_id)"
+        return stored.frame_around(
+            stored.query(sql, positions=stored[stored.positions_name], ships=case_ships)
+        )
     if stored.positions_name:
         return stored.frame
     located = [listing.rows for listing in listings if "lon" in listing.rows.columns()]

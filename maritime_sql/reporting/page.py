@@ -43,7 +43,7 @@ def page_html(
     for finding in (finding for section in sections for finding in section.findings):
         cited[finding.part].append(str(finding.choice))
     tables = pack_tables(stored, listings, cited, directory)
-    packs = explorer_packs(stored, parts, tables, directory, _link(opening) if opening else "")
+    packs = explorer_packs(stored, parts, tables, directory, _link(opening) if opening else "", case_ships)
     scripts = {
         "chart_library": _chart_library(),
         "map_library": _library_file("xstatic.pkg.leaflet", "data/leaflet.js").partition(

@@ -133,13 +133,14 @@ def table_settings(table: PackedTable) -> Row:
         "marginS": listing.margin_s,
         "placeName": listing.place_name or listing.noun,
         "colours": listing.colours and dict(listing.colours),
+        "outlines": listing.outlines,
         "columns": [
             {
                 "key": column.key,
                 "heading": column.heading,
                 "kind": column.kind,
                 "meaning": column.meaning,
-                "isInBrief": column.is_in_brief,
+                "brief": column.brief,
             }
             for column in table.columns
         ],

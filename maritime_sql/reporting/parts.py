@@ -79,8 +79,8 @@ class Column(NamedTuple):
     """How many of the stored unit make one of the unit shown."""
     spell: Callable[[Any], str | None] | None = None
     """Puts a stored code into words."""
-    is_in_brief: bool = False
-    """Is told in a ship's timeline."""
+    brief: str = ""
+    """How a ship's timeline tells the value, which takes the place of `{}`. By default it is not told."""
 
 
 @dataclass
@@ -104,6 +104,8 @@ class Listing(Part):
     place_name: str = ""
     colours: Mapping[str, str] | None = None
     """The colour of each series, if its rows are marked on maps."""
+    outlines: Mapping[str, list[list[list[float]]]] | None = None
+    """The rings of latitudes and longitudes around each `zone` that its rows name."""
 
 
 class Finding(NamedTuple):

@@ -23,7 +23,7 @@ from maritime_sql.results.staleness import stale_runs, stale_sentences
 from maritime_sql.tracks.coast import LAND_CELLS
 from maritime_sql.units import duration_s
 
-BUSY_SQUARE_DEG = 0.001
+BUSY_SQUARE_DEG = 0.002
 
 _IDENTITY_COLUMNS = ("vessel_id", "name", "imo", "ship_type")
 _STRAY_SHARE = 0.0005

@@ -87,13 +87,13 @@ land AS (
 )
 
 SELECT
-    round(located.lon / $square_deg) * $square_deg AS lon,
-    round(located.lat / $square_deg) * $square_deg AS lat
+    (min(located.lon) + max(located.lon)) / 2 AS lon,
+    (min(located.lat) + max(located.lat)) / 2 AS lat
 FROM {located}
 SEMI JOIN land
     ON
         CAST(floor((located.lat + 90) * 200) AS INTEGER) = land.cell_row
         AND CAST(floor((located.lon + 180) * 200) AS INTEGER) = land.cell_column
-GROUP BY 1, 2
+GROUP BY round(located.lon / $square_deg), round(located.lat / $square_deg)
 HAVING min(located.vessel_id) != max(located.vessel_id)
-ORDER BY count(*) DESC, 1, 2;
+ORDER BY count(*) DESC, lon ASC, lat ASC;

@@ -69,7 +69,7 @@ def test_tables_are_whole_by_default(sample):
     sources = {
         name: table["source"]
         for name, table in packs["page"]["tables"].items()
-        if name not in ("ship", "fleet", "rejects")
+        if name not in ("ship", "fleet", "stop", "rejects")
     }
     assert {"set", "group", "encounter", "gap", "trip", "call", "psc-rules"} <= set(sources)
     for name, source in sources.items():

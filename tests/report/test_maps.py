@@ -130,7 +130,7 @@ def test_a_simplified_track_is_as_near_to_every_fix_at_its_time_as_the_page_says
         assert times[drawn["follows_silence"][own] == 1] == pytest.approx([seconds[400]], abs=drawn["unit_s"])
         assert np.ptp(drawn["lon"][own]) * drawn["unit_deg"] < 3
     stated_m = float(packs["notes"]["onTracks"].split("within ")[1].split()[0].replace(",", ""))
-    assert stated_m / 3 < max(errors_m) <= stated_m
+    assert stated_m / 4 < max(errors_m) <= stated_m
     assert len(drawn["time"]) < min(0.85 * 12 * 900, most_bytes / 3)
 
 

@@ -166,12 +166,13 @@ def test_markup_in_names_is_shown_as_text(fiji, visit):
     assert "<i>baskets.csv" in page.inner_text("header")
     for number, name in enumerate(NAMES, 520000001):
         assert f"{name} ({number})" in page.text_content("#set")
-        page.fill("#set input", name)
         page.fill("#search input", name)
         page.click(f"#search a:has-text('({number})')")
         assert page.text_content("#explorer .title") == f"{name} ({number})"
         page.locator("#explorer path.ship").hover()
         assert name in page.text_content("#explorer .leaflet-tooltip")
+    page.fill("#trip input", NAMES[1])
+    assert set(column(page, "trip", "Ship")) == {f"{NAMES[1]} (520000002)"}
     for part in ("#findings", "#group", "#encounter", "#rules-rules"):
         assert HOSTILE in page.text_content(part)
     page.keyboard.press("Escape")

@@ -55,6 +55,7 @@ const fixed = (digits) =>
   new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }).format;
 const [whole, tenths, hundredths] = [0, 1, 2].map(fixed);
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 const isoTime = (seconds) => new Date(seconds * 1000).toISOString().replace("T", " ");
 
 function duration(seconds) {
@@ -84,7 +85,7 @@ function textOf(table, { key, kind }, row) {
 
 function fewShips(list) {
   const names = list.slice(0, list.length > 3 ? 2 : 3).map(shipLabel);
-  return list.length > 3 ? `${names.join(", ")} and ${list.length - 2} more` : new Intl.ListFormat("en").format(names);
+  return list.length > 3 ? `${names.join(", ")} and ${list.length - 2} more` : listed(names);
 }
 
 const rowTitle = ({ noun, values }, row) => `${values.series?.[row] ?? noun} ${values.id[row]}`;
@@ -122,7 +123,7 @@ function omissions(query) {
   const cut = [...tables.values()].filter(({ values, total }) => values.ships && values.id.length < total);
   const parts = cut.map(({ title, values, total }) => `${whole(total - values.id.length)} rows of \u201c${title}\u201d`);
   if (!parts.length) return null;
-  const text = `This page leaves out ${new Intl.ListFormat("en").format(parts)}. For all results about a ship, run `;
+  const text = `This page leaves out ${listed(parts)}. For all results about a ship, run `;
   return element("p", { className: "note omissions" }, text, caseFileCommand(query));
 }
 

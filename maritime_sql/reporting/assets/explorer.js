@@ -22,6 +22,7 @@ function rowSubject(table, row) {
   if (table.shows === "set") addMeetings(subject);
   const path = place && pathOf(table, row, place);
   if (path) subject.paths = [{ series: table.placeName, pieces: [path], isFaint: true, isDashed: true }];
+  if (place && table.outlines) subject.zone = outlineOf(table, values.zone[row], place[1]);
   const spans = subject.spans.length ? subject.spans : members.flatMap(trackSpan);
   subject.from = spans.reduce((least, { from }) => Math.min(least, from), Infinity) - table.marginS;
   subject.to = spans.reduce((most, { to }) => Math.max(most, to), -Infinity) + table.marginS;
@@ -68,6 +69,8 @@ function shipSubject(ship) {
   const timed = events.filter(({ table }) => eventTables.includes(table));
   const spans = [...trackSpan(ship), ...timed.map(({ table, row }) => ({ from: table.values.start_ts[row], to: table.values.end_ts[row] }))];
   const marked = events.filter(({ table, row }) => table.colours && placeOf(table, row));
+  const isPartner = page.isCaseFile && !page.caseShips.includes(ships.id[ship]);
+  const onPartner = "This page has only the results that this ship shares with those of the case. For all of them, run ";
   const identity = [["Id", ships.id[ship]], ["IMO number", ships.imo[ship]], ["Type", ships.ship_type[ship]]].filter(([, value]) => value);
   const tally = involved.map(({ table, rows }) => {
     const filterTable = () => (closeOnSmallScreen(), table.filter(ships.id[ship]), document.getElementById(table.name).scrollIntoView());
@@ -83,12 +86,12 @@ function shipSubject(ship) {
     dots: marked.map(({ table, row }) => rowDot(table, row, placeOf(table, row), 6)),
     colours: Object.fromEntries(marked.map(({ table, row }) => [seriesOf(table, row), table.colours[seriesOf(table, row)]])),
     paths: [],
-    notes: [omissions(ships.id[ship])],
+    notes: [isPartner ? element("p", { className: "note" }, onPartner, caseFileCommand(ships.id[ship])) : omissions(ships.id[ship])],
     details: [
       factList([...identity, ...tally]),
       involved.length ? null : element("p", {}, "No result on this page involves this ship."),
       ...linkList("Timeline", events),
-      ...involved.filter(({ table }) => table.shows === "set").flatMap((each) => linkList(each.table.title, rowsOf([each]))),
+      ...involved.filter(({ table }) => table.shows === "set" && !table.values.antecedent).flatMap((each) => linkList(each.table.title, rowsOf([each]))),
       page.isCaseFile ? null : element("p", { className: "caption" }, "For a case file with this ship's track in full detail, run ", caseFileCommand(ships.id[ship])),
     ],
   };
@@ -108,14 +111,14 @@ function linkList(heading, rows) {
     list.append(...rows.slice(list.children.length, count).map(({ table, row }) => listedRow(table, row)));
     more.hidden = count >= rows.length;
   }
-  extend(page.isCaseFile ? 100 : 12);
+  extend(page.isCaseFile && heading === "Timeline" ? 200 : 10);
   return [element("h3", {}, heading), list, more];
 }
 
 function listedRow(table, row) {
-  const told = table.columns.filter((column) => column.isInBrief && table.values[column.key][row] !== null);
+  const told = table.columns.filter((column) => column.brief && table.values[column.key][row] !== null);
   const members = table.values.ships[row];
-  const about = [...(members.length > 1 ? [fewShips(members)] : []), ...told.map((column) => `${column.heading.toLowerCase()}: ${textOf(table, column, row)}`)];
+  const about = [...(members.length > 1 ? [fewShips(members)] : []), ...told.map((column) => column.brief.split("{}").join(textOf(table, column, row)))];
   const start = table.shows === "set" ? null : table.values.start_ts?.[row];
   const time = start != null && element("time", {}, FORMATS[table.shows === "event" ? "time" : "date"](start));
   return element("li", {}, time, element("span", {}, element("a", { href: rowLink(table, row) }, rowTitle(table, row)), " ", about.join(" \u00b7 ")));
@@ -142,6 +145,10 @@ function subjectScene(subject) {
   }
   scene.dots = subject.dots.map((dot) => ({ ...dot, place: [dot.place[0], near(dot.place[1], anchor)] }));
   scene.lines = scene.ships.length ? scene.lines.filter(({ pieces }) => pieces.length) : subject.paths;
+  if (subject.zone) {
+    scene.colours[subject.zone.series] = subject.zone.colour;
+    scene.lines = [subject.zone, ...scene.lines];
+  }
   return scene;
 }
 
@@ -211,7 +218,7 @@ function showOnMap(subject, scene) {
   shownLayer?.remove();
   const marks = scene.dots.map(({ place }) => place);
   // A set's ships may sail far between meetings, so its map is fitted to the meetings alone.
-  const places = subject.spanName ? marks : [...marks, ...scene.lines.flatMap(({ pieces }) => pieces.flat())];
+  const places = subject.spanName ? marks : [...marks, ...scene.lines.filter((line) => line !== subject.zone).flatMap(({ pieces }) => pieces.flat())];
   explorerMap.fitBounds(places, { maxZoom: 14, padding: [28, 28], animate: false });
   shownLayer = sceneLayer(scene).addTo(explorerMap);
   markers = scene.ships.map(shipMarker);
@@ -229,7 +236,7 @@ function showSubject(subject) {
 
   const colourOf = new Map(scene.ships.map(({ ship, colour }) => [ship, colour]));
   const key = (ship) => element("span", {}, element("i", { style: `background: ${colourOf.get(ship) ?? "none"}` }), shipLink(ship));
-  const marks = Object.fromEntries(scene.dots.map(({ series }) => [series, scene.colours[series]]));
+  const marks = Object.fromEntries([...scene.dots, ...(subject.zone ? [subject.zone] : [])].map(({ series }) => [series, scene.colours[series]]));
   part("legend").replaceChildren(...legendNodes(marks), ...subject.ships.map(key));
   const absent = subject.ships.length - scene.ships.length;
   const notes = [

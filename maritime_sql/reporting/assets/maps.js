@@ -164,6 +164,11 @@ function pathOf(table, row, start) {
   return lons?.[row]?.map((lon, at) => [lats[row][at], near(lon, start[1])]);
 }
 
+function outlineOf(table, zone, lon = page.home.lon) {
+  const pieces = table.outlines[zone].map((ring) => ring.map(([y, x]) => [y, x + near(ring[0][1], lon) - ring[0][1]]));
+  return { series: "Zone", colour: table.colours.Zone, pieces };
+}
+
 function rowDot(table, row, place, radius) {
   return { series: seriesOf(table, row), place, radius, tip: () => rowSummary(table, row), onClick: () => go(rowLink(table, row)) };
 }
@@ -179,7 +184,8 @@ function buildOverview(name, { title, caveats, table: tableName, colours, raster
     const shown = rows.slice(0, MOST_DOTS).reverse();
     const radius = shown.length > 1000 ? 3 : shown.length > 100 ? 4.5 : 6;
     const paths = shown.map((row) => ({ series: seriesOf(table, row), pieces: [pathOf(table, row, placeOf(table, row))], isFaint: true }));
-    scene = { colours, raster, lines: paths.filter(({ pieces }) => pieces[0]), dots: shown.map((row) => rowDot(table, row, placeOf(table, row), radius)) };
+    const zones = Object.keys(table?.outlines ?? {}).map((zone) => outlineOf(table, zone));
+    scene = { colours, raster, lines: [...zones, ...paths.filter(({ pieces }) => pieces[0])], dots: shown.map((row) => rowDot(table, row, placeOf(table, row), radius)) };
     const places = raster?.bounds ?? scene.dots.map(({ place }) => place);
     map.fitBounds(places.length ? places : page.home.bounds, { maxZoom: 13, animate: false, padding: raster ? [0, 0] : [24, 24] });
     layer?.remove();
@@ -192,7 +198,7 @@ function buildOverview(name, { title, caveats, table: tableName, colours, raster
   function draw() {
     map = baseMap(card.querySelector(".map"));
     renderer = L.canvas({ tolerance: L.Browser.mobile ? 10 : 3 });
-    const used = Object.entries(colours).filter(([series]) => raster || allRows(table).some((row) => seriesOf(table, row) === series));
+    const used = Object.entries(colours).filter(([series]) => raster || table.outlines || allRows(table).some((row) => seriesOf(table, row) === series));
     card.querySelector(".legend").append(...legendNodes(Object.fromEntries(used)));
     show();
     // An enlarged image shows its squares sharply. A reduced one must be smoothed, or it loses some.

@@ -59,5 +59,6 @@ function buildSearch() {
   };
   // Giving the focus back to the box, as closing the explorer does, must not open the list again.
   results.onclick = ({ target }) => target.closest("a") && ((input.value = ""), input.focus(), (results.hidden = true));
+  onSelection(() => (results.hidden = true));
   addEventListener("pointerdown", ({ target }) => form.contains(target) || (results.hidden = true));
 }

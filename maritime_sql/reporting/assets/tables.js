@@ -30,8 +30,8 @@ function csvText(text) {
 
 /** The columns of the CSV file that one column of a table gives, each as a heading and a way to spell a value. */
 function csvColumns({ heading, kind }) {
-  const listed = (part) => (list) => csvText(list.map((ship) => ships[part][ship] ?? "").join("; "));
-  if (kind === "ships") return [[heading, listed("id")], [`${heading}: names`, listed("name")]];
+  const joined = (part) => (list) => csvText(list.map((ship) => ships[part][ship] ?? "").join("; "));
+  if (kind === "ships") return [[heading, joined("id")], [`${heading}: names`, joined("name")]];
   if (kind === "time") return [[`${heading} (UTC)`, (seconds) => isoTime(seconds).slice(0, -5)]];
   if (kind === "duration") return [[`${heading} (hours)`, (seconds) => Number((seconds / 3600).toFixed(4))]];
   return [[heading, (value) => (typeof value === "number" && kind !== "date" ? value : csvText(FORMATS[kind](value)))]];
@@ -145,6 +145,6 @@ function buildTable(table) {
   table.draw = whenNear(card, draw);
   table.filter = applyFilter;
   filter.oninput = () => applyFilter(filter.value);
-  if (!isShort || table.values.id.length < table.total) card.querySelector(".controls").append(filter);
+  if (!isShort || table.values.ships || table.values.id.length < table.total) card.querySelector(".controls").append(filter);
   card.querySelector(".tools").append(button("CSV", "Save every row as CSV", () => saveCsv(table)));
 }

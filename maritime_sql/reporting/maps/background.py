@@ -117,8 +117,8 @@ def waterways(stored: Stored, frame: Frame, coast: Land) -> Land:
         return none
     # Growing the squares and shrinking their union joins neighbours into a channel (morphological closing).
     half = BUSY_SQUARE_DEG / 2 * frame.units_per_deg
-    grown = shapely.union_all(shapely.buffer(shapely.points(on_land), 6 * half, quad_segs=2))
-    water = shapely.simplify(shapely.buffer(grown, -4.2 * half, quad_segs=2), half / 3)
+    grown = shapely.union_all(shapely.buffer(shapely.points(on_land), 3.2 * half, quad_segs=2))
+    water = shapely.simplify(shapely.buffer(grown, -2 * half, quad_segs=2), half / 5)
     corners, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(water)), return_index=True)
     return Land(ring, corners)
 

@@ -113,6 +113,8 @@ def overview(stored: Stored, listing: Listing) -> View:
         for name, row in zip(series, rows, strict=True)
         if row.get("path_lon")
     ]
+    rings = [np.array(ring) for outline in (listing.outlines or {}).values() for ring in outline]
+    lines += [Line("Zone", ring[:, 1], ring[:, 0]) for ring in rings]
     label = only_top(len(rows), listing.rows.count(), "rows", listing.source)
     return View(draw_map(stored, listing.colours or {}, lines, dots), label, name="all")
 

@@ -14,13 +14,13 @@ from maritime_sql.reporting.wording import percent
 from maritime_sql.units import counted, duration_text, listed
 
 _TABLE = "cooccur.itemsets"
-_NOUNS = "squares and periods with a ship"
+_NOUNS = "instances"
 _SAVED = 10
 _MARGIN_S = 1800
 _COLOURS = {"Set": BLUE}
 
 _SIZE = Column("size", "Size", "count")
-_MEETINGS = Column("count", "Meetings", "count", is_in_brief=True)
+_MEETINGS = Column("count", "Meetings", "count", brief="{} meetings")
 _COLUMNS = [
     columns.ID,
     columns.SHIPS,
@@ -29,7 +29,7 @@ _COLUMNS = [
         "Sailed together",
         "duration",
         "the time under way with all within 500 m of each other.",
-        is_in_brief=True,
+        brief="{} sailed together",
     ),
     _MEETINGS,
     Column("days", "Days", "count"),
@@ -57,7 +57,9 @@ def section(stored: Stored) -> Section | None:
         listing = _sets("set", "Recurring sets", _order_in_words(sets), _COLUMNS, sets, _TABLE)
         (first,) = stored.first(sets, 1)
         found.findings = [Finding(_finding(stored, first), "set", first["id"])]
-        found.notes.append(f"A meeting is a time when all of a set's ships were {_same_place(stored)}.")
+        found.notes.append(
+            f"The ships that were {_same_place(stored)} make one instance. A meeting of a set is an instance with all of its ships."
+        )
         if stored.has("cooccur.instances") and "lon" in first:
             found.parts.append(_map(stored, listing))
         else:

@@ -99,7 +99,7 @@ def _single_support(stored: Stored) -> Chart:
     points = _falling(stored, stored["cooccur.ship_supports"], "support", "1")
     spec = _curve(points, "Ships", "Support", [points[0]["mean"], 2 * points[0]["mean"]])
     caption = (
-        "A ship's support is its share of the squares and periods that have any ship. The dashed lines are the "
+        "A ship's support is the share of all instances that hold it. The dashed lines are the "
         "mean and twice the mean, which the co-occurrence paper takes as its threshold."
     )
     return Chart("cooccur-single-support", "Support of single ships", caption, [View(spec)], True)

@@ -2,7 +2,9 @@
 
 from datetime import timedelta
 
-from maritime_sql.reporting.charts import PALETTE
+import shapely
+
+from maritime_sql.reporting.charts import INK, PALETTE
 from maritime_sql.reporting.maps.drawing import CloseUp, Dot, close_ups, overview
 from maritime_sql.reporting.parts import Column, Finding, Listing, Map, Row, Section, View
 from maritime_sql.reporting.sections import columns
@@ -11,6 +13,7 @@ from maritime_sql.reporting.wording import moment
 from maritime_sql.units import NAUTICAL_MILE_M, counted, duration_text
 
 _SAVED = 4
+_OUTLINE_DETAIL = 5000
 _MARGIN_S = 3 * 3600
 _COLUMNS = [columns.ID, columns.SHIP, columns.START, columns.DURATION]
 _GAP_COLUMNS = [
@@ -21,7 +24,7 @@ _GAP_COLUMNS = [
 ]
 _VISIT_COLUMNS = [
     *_COLUMNS,
-    Column("zone", "Zone", is_in_brief=True),
+    Column("zone", "Zone", brief="in {}"),
     Column("slow_s", "At slow speed", "duration"),
 ]
 
@@ -103,9 +106,19 @@ def _zone_visits(stored: Stored) -> tuple[Listing, str]:
         noun="Zone visit",
         shows="event",
         margin_s=3600,
-        colours={"Zone visit": PALETTE[2]},
+        colours={"Zone visit": PALETTE[2], "Zone": INK},
+        outlines=_outlines(stored),
     )
     return listing, f"Ships entered the zones {counted(rows.count(), 'time')}. The longest visit was that of"
+
+
+def _outlines(stored: Stored) -> dict[str, list[list[list[float]]]]:
+    outlines = {}
+    for row in stored["events.zones"].records():
+        area = shapely.from_wkt(row["geometry"])
+        rings = shapely.get_rings(shapely.get_parts(shapely.simplify(area, area.length / _OUTLINE_DETAIL)))
+        outlines[row["zone"]] = [shapely.get_coordinates(ring)[:, ::-1].round(5).tolist() for ring in rings]
+    return outlines
 
 
 def _label(stored: Stored, row: Row) -> str:

@@ -32,11 +32,11 @@ _INSPECTION_COLUMNS = [
     ID,
     SHIP,
     Column("start_ts", "Date", "date"),
-    Column("port", "Port", is_in_brief=True),
+    Column("port", "Port", brief="at {}"),
     Column("ship_type", "Type"),
     Column("flag", "Flag"),
-    Column("n_deficiencies", "Deficiencies", "count", is_in_brief=True),
-    Column("detained", "Detained", "flag", is_in_brief=True),
+    Column("n_deficiencies", "Deficiencies", "count", brief="deficiencies: {}"),
+    Column("detained", "Detained", "flag", brief="detained: {}"),
     Column("codes", "Codes", "list"),
 ]
 

@@ -16,13 +16,13 @@ _TRIP_COLUMNS = [
     columns.SHIP,
     columns.START,
     columns.DURATION,
-    Column("origin", "From", is_in_brief=True),
-    Column("destination", "To", is_in_brief=True),
+    Column("origin", "From", brief="from {}"),
+    Column("destination", "To", brief="to {}"),
     Column("class", "Kind", spell=CLASS_NAMES.get),
     columns.SAILED,
     columns.SPEED,
 ]
-_PORT = Column("port", "Port", is_in_brief=True)
+_PORT = Column("port", "Port", brief="at {}")
 _WAITING = Column(
     "waiting_s", "Waited", "duration", "the time stopped outside the port just before the call."
 )
@@ -101,12 +101,12 @@ def _tables(stored: Stored) -> list[Listing]:
         ),
     ]
     if stored.has("trips.stops"):
-        stops = stored.select("trips.stops", "id", **in_order)
-        caption = "Times in which a ship lay still, in order of time."
+        stops = stored.select(stored.select("trips.stops", "", "port IS NULL"), "id", **in_order)
+        caption = "Times in which a ship lay still, in order of time. Those in port are among the port calls."
         tables.append(
             Listing(
                 "stop",
-                "Stops",
+                "Other stops",
                 caption,
                 stay,
                 stops,
