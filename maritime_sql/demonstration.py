@@ -12,19 +12,21 @@ if TYPE_CHECKING:
     from maritime_sql.reporting import Report
     from maritime_sql.results.result import Result
 
+# A command without a file reads what was loaded.
 # All of the harbour is near some port, so `encounters` is told of none, and finds boats tied up together.
-_RUNS: list[tuple[str, FilePath, dict[str, Any]]] = [
+_RUNS: list[tuple[str, FilePath | None, dict[str, Any]]] = [
     ("load ais", NEW_YORK_AIS, {}),
-    ("cooccur", NEW_YORK_AIS, {}),
-    ("trips", NEW_YORK_AIS, {}),
-    ("clusters", NEW_YORK_AIS, {"sweep_size": "3,5,8", "sweep_duration": "15min,30min,1h"}),
-    ("encounters", NEW_YORK_AIS, {"ports": "none", "distance": "100m"}),
+    ("cooccur", None, {}),
+    ("trips", None, {}),
+    ("clusters", None, {"sweep_size": "3,5,8", "sweep_duration": "15min,30min,1h"}),
+    ("encounters", None, {"ports": "none", "distance": "100m"}),
+    ("events", None, {}),
     ("load psc", SYNTHETIC_INSPECTIONS, {}),
-    ("psc profile", SYNTHETIC_INSPECTIONS, {}),
-    ("psc rules", SYNTHETIC_INSPECTIONS, {}),
+    ("psc profile", None, {}),
+    ("psc rules", None, {}),
     (
         "psc suggest",
-        SYNTHETIC_INSPECTIONS,
+        None,
         {"ship_type": "bulk carrier", "age": 25, "found": "07105", "evaluate": True},
     ),
     ("accidents", SYNTHETIC_ACCIDENTS, {}),
@@ -45,6 +47,6 @@ def demo(
     for command, sample, options in _RUNS:
         with getattr(maritime_sql, command.replace(" ", "_"))(sample, out=out, db=db, **options) as result:
             if on_result:
-                data = "real AIS, New York Harbor" if sample == NEW_YORK_AIS else "synthetic data"
+                data = "synthetic data" if "synthetic" in result.run.caveats else "real AIS, New York Harbor"
                 on_result(f"{command} ({data})", result)
     return maritime_sql.report(out=out)

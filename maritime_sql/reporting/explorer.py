@@ -87,7 +87,7 @@ def _home_frame(stored: Stored, listings: Sequence[Listing], case_ships: Sequenc
 
 
 def _packed_coast(stored: Stored, frame: Frame, reach: float) -> dict[str, str]:
-    coast = land(frame, reach, _MOST_COAST_CORNERS)
+    coast = land(stored.runner, frame, reach, _MOST_COAST_CORNERS)
     origin = {"lon": frame.lon, "northing": frame.northing, "units_per_deg": 1 / _COAST_UNIT_DEG}
     plane = {"frame": origin, "is_whole_world": reach >= 180 * frame.units_per_deg}
     packs = {}

@@ -7,6 +7,8 @@ import pyarrow
 import pytest
 
 import maritime_sql
+from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.options.run import RunOptions
 from maritime_sql.reporting import explorer
 from maritime_sql.reporting.maps import tracks
 from maritime_sql.reporting.maps.background import land
@@ -41,7 +43,7 @@ def is_inside(ring, corners, x, y):
 def test_land_is_where_an_atlas_has_it(half_deg):
     for place, (lon, lat) in (LAND | WATER).items():
         frame = Frame.around([lon - half_deg, lon + half_deg / 2], [lat - half_deg, lat + half_deg / 2])
-        assert is_inside(*land(frame, frame.reach, 30_000), *frame.project([lon], [lat])[0]) == (
+        assert is_inside(*land(DuckRunner(RunOptions()), frame, frame.reach, 30_000), *frame.project([lon], [lat])[0]) == (
             place in LAND
         ), place
 
@@ -49,7 +51,7 @@ def test_land_is_where_an_atlas_has_it(half_deg):
 @pytest.mark.slow
 def test_a_map_of_the_world_keeps_to_its_budget():
     frame = Frame.around(np.arange(-180, 180, 20), np.linspace(-70, 75, 18))
-    coast = land(frame, frame.reach, 6000)
+    coast = land(DuckRunner(RunOptions()), frame, frame.reach, 6000)
     assert 2000 < len(coast.ring) <= 6000
     for place in ("Paris", "Kansas", "Chukotka", "Bering Sea", "Drake Passage"):
         lon, lat = (LAND | WATER)[place]

@@ -1,14 +1,12 @@
 """Land and ports, cut to a frame."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow
-import pyarrow.parquet
 import shapely
 from numpy.typing import NDArray
 
+from maritime_sql.engine.runner import Runner
 from maritime_sql.reporting.maps.frame import SPAN_UNITS, Frame, Numbers, northing
 from maritime_sql.reporting.parts import Row
 from maritime_sql.reporting.stored import BUSY_SQUARE_DEG, Stored
@@ -31,9 +29,9 @@ class Land(NamedTuple):
     corners: Numbers
 
 
-def land(frame: Frame, reach: float, most_corners: int) -> Land:
+def land(runner: Runner, frame: Frame, reach: float, most_corners: int) -> Land:
     """The land within `reach` of the centre, as fine as that many corners allow, and finest inside the frame."""
-    coast = _coast(frame, reach)
+    coast = _coast(runner, frame, reach)
     tolerance = _FINEST_DEG * frame.units_per_deg
     while True:
         coast = _simplified(coast, frame, tolerance)
@@ -42,24 +40,17 @@ def land(frame: Frame, reach: float, most_corners: int) -> Land:
         tolerance *= max(1.5, len(coast.ring) / most_corners)
 
 
-def _coast(frame: Frame, reach: float) -> Land:
+def _coast(runner: Runner, frame: Frame, reach: float) -> Land:
     (south, west), (north, east) = frame.bounds(min(reach, 180 * frame.units_per_deg), reach)
+    # The file is read once for each turn of the globe that the box reaches into.
     rings, corners = [], []
-    for turn_deg in (-360, 0, 360):
-        box = [
-            ("east_e4", ">", math.floor((west + turn_deg) * 1e4)),
-            ("west_e4", "<", math.ceil((east + turn_deg) * 1e4)),
-            ("north_e4", ">", math.floor(south * 1e4)),
-            ("south_e4", "<", math.ceil(north * 1e4)),
-        ]
-        rows = pyarrow.parquet.read_table(LAND, columns=["ring", "lon_e4", "lat_e4"], filters=box)
-        ring, lon_e4, lat_e4 = (column.to_numpy() for column in rows.columns)
+    for turn_deg in (turn for turn in (-360, 0, 360) if west + turn < 180 and east + turn > -180):
+        box = {"west": west + turn_deg, "east": east + turn_deg, "south": south, "north": north}
+        rows = runner.output("report/coast", "corners", land=LAND, **box).arrow()
+        ring, lon, lat = (column.to_numpy() for column in rows.columns)
         rings.append(ring.astype(np.int64) * 3 + turn_deg // 360)
-        # Pressing what lies outside onto the border leaves the inside as it is.
-        lon, lat = np.clip(lon_e4 / 1e4 - turn_deg, west, east), np.clip(lat_e4 / 1e4, south, north)
-        corners.append(
-            np.column_stack([lon - frame.lon, frame.northing - northing(lat)]) * frame.units_per_deg
-        )
+        degrees = np.column_stack([lon - turn_deg - frame.lon, frame.northing - northing(lat)])
+        corners.append(degrees * frame.units_per_deg)
     return _closed(_turning(Land(np.concatenate(rings), np.concatenate(corners))))
 
 
@@ -126,7 +117,11 @@ def waterways(stored: Stored, frame: Frame, coast: Land) -> Land:
 def ports_near(stored: Stored, frame: Frame, reach: float) -> list[tuple[str, float, float]]:
     """The name, longitude and latitude of each port within reach, in the order in which names get room."""
     has_own = stored.has_rows("ports.ports")
-    lists = [stored["ports.ports"].arrow() if has_own else pyarrow.parquet.read_table(WORLD_PORT_INDEX)]
+    lists = [
+        stored["ports.ports"].arrow()
+        if has_own
+        else stored.query("FROM read_parquet($path)", path=WORLD_PORT_INDEX).arrow()
+    ]
     lists += [stored["trips.anchorages"].arrow()] if stored.has_rows("trips.anchorages") else []
     near = []
     for rows in lists:

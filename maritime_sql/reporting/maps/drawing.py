@@ -59,7 +59,7 @@ def draw_map(
         np.concatenate([dot_lon, *(line.lon for line in lines)]),
         np.concatenate([dot_lat, *(line.lat for line in lines)]),
     )
-    coast = land(frame, frame.reach, _MOST_CORNERS)
+    coast = land(stored.runner, frame, frame.reach, _MOST_CORNERS)
     image = {
         "url": image_url,
         "x": -frame.width / 2,

@@ -4,8 +4,6 @@ A fix's error is its distance from where the ship would have been at that time, 
 the fixes that are kept. So the ends of a stop survive, which a test of shape alone would lose.
 """
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,7 +12,6 @@ from maritime_sql.units import DEGREE_M
 
 _LONGEST_STRETCH = 256
 """Every so many fixes, one is kept. This bounds the depth of the search on a ferry's repeating track."""
-_STRETCHES_PER_TASK = 400
 
 
 def errors_if_dropped_m(
@@ -27,21 +24,16 @@ def errors_if_dropped_m(
     errors_m = np.where(is_fixed, np.inf, 0)
     errors_m[::_LONGEST_STRETCH] = np.inf
     ends = np.flatnonzero(errors_m)
-
-    def split_stretches(first: int) -> None:
-        own = ends[first : first + _STRETCHES_PER_TASK + 1]
-        left, right, parent_m = own[:-1], own[1:], np.full(len(own) - 1, np.inf)
-        while (has_inside := right - left > 1).any():
-            left, right, parent_m = left[has_inside], right[has_inside], parent_m[has_inside]
-            worst, worst_m = _worst_fixes(epoch_s, lon, lat, left, right)
-            is_split = worst_m >= least_m
-            worst, worst_m = worst[is_split], np.minimum(worst_m, parent_m)[is_split]
-            errors_m[worst] = worst_m
-            left, right = np.concatenate([left[is_split], worst]), np.concatenate([worst, right[is_split]])
-            parent_m = np.tile(worst_m, 2)
-
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(split_stretches, range(0, len(ends) - 1, _STRETCHES_PER_TASK)))
+    left, right, parent_m = ends[:-1], ends[1:], errors_m[ends[1:]]
+    while (has_inside := right - left > 1).any():
+        left, right, parent_m = left[has_inside], right[has_inside], parent_m[has_inside]
+        worst, worst_m = _worst_fixes(epoch_s, lon, lat, left, right)
+        is_split = worst_m >= least_m
+        # A fix is never kept without the one that made its stretch.
+        worst, worst_m = worst[is_split], np.minimum(worst_m, parent_m)[is_split]
+        errors_m[worst] = worst_m
+        left, right = np.concatenate([left[is_split], worst]), np.concatenate([worst, right[is_split]])
+        parent_m = np.tile(worst_m, 2)
     return errors_m
 
 

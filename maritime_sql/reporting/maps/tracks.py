@@ -1,10 +1,14 @@
 """The tracks that maps show, from the stored positions."""
 
 import math
+import os
 from collections.abc import Iterator
-from typing import NamedTuple, Self
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise, repeat
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pyarrow
 from numpy.typing import NDArray
 
 from maritime_sql.engine.tables import Table
@@ -16,6 +20,7 @@ from maritime_sql.units import DEGREE_M, KNOT_M_PER_S
 NO_POSITIONS = "No positions are stored with these results, so the maps have no tracks. `load ais` adds them."
 
 _MOST_FIXES_IN_MEMORY = 6_000_000
+_FIXES_PER_TASK = 60_000
 _MOST_SILENCES = 150_000
 _SHORTEST_SILENCE_S = 3600
 _FASTEST_M_PER_S = 80 * KNOT_M_PER_S
@@ -72,18 +77,32 @@ def read_tracks(stored: Stored, ships: Table) -> Tracks:
         n_fixes, n_hours = stored.runner.output("report/tracks", "hours", **tables).row()
         period_s = math.ceil(3600 * n_hours / _MOST_FIXES_IN_MEMORY) * (n_fixes > _MOST_FIXES_IN_MEMORY)
     rows = stored.runner.output("report/tracks", "fixes", period_s=period_s, **tables).arrow()
-    ship_no, epoch_s, lon, lat = (column.to_numpy() for column in rows.columns)
-    del rows
-    kept = _without_outliers(ship_no, epoch_s, lon, lat)
-    ship_no, epoch_s, lon, lat = ship_no[kept], epoch_s[kept], lon[kept], lat[kept]
+    ship_no = rows["ship_no"].to_numpy()
+    silence_s = _shortest_silence_s(ship_no, rows["epoch_s"].to_numpy())
+    # Whole ships, in pieces that stay in the processor's cache.
+    borders = [0, *np.unique(np.searchsorted(ship_no, ship_no[::_FIXES_PER_TASK]))[1:], len(ship_no)]
+    with ThreadPoolExecutor(stored.options.threads or os.cpu_count()) as pool:
+        pieces = list(
+            pool.map(_measured, (rows[start:end] for start, end in pairwise(borders)), repeat(silence_s))
+        )
+    ship_no, epoch_s, lon, lat, follows_silence, errors_m = map(np.concatenate, zip(*pieces, strict=True))
+    return Tracks(ship_no, epoch_s, lon, lat, follows_silence, errors_m, period_s=period_s)
+
+
+def _measured(rows: pyarrow.Table, silence_s: float) -> list[NDArray[Any]]:
+    """The arrays of `Tracks` for some ships, without the fixes that no map would show."""
+    columns = [column.to_numpy() for column in rows.columns]
+    is_kept = _without_outliers(*columns)
+    ship_no, epoch_s, lon, lat = (column[is_kept] for column in columns)
     is_first = np.diff(ship_no, prepend=-1) != 0
     lon = _unwrapped(lon, is_first)
-    follows_silence = (_is_silence(epoch_s, is_first) | _is_jump(epoch_s, lon, lat)) & ~is_first
+    follows_silence = ((_steps(epoch_s) > silence_s) | _is_jump(epoch_s, lon, lat)) & ~is_first
     starts_piece = is_first | follows_silence
     errors_m = errors_if_dropped_m(
         epoch_s, lon, lat, starts_piece | np.roll(starts_piece, -1), _SMALLEST_ERROR_M
     )
-    return Tracks(ship_no, epoch_s, lon, lat, follows_silence, errors_m, period_s=period_s)
+    is_kept = errors_m > 0
+    return [each[is_kept] for each in (ship_no, epoch_s, lon, lat, follows_silence, errors_m)]
 
 
 def _steps(values: NDArray[np.int64] | Numbers) -> Numbers:
@@ -92,7 +111,7 @@ def _steps(values: NDArray[np.int64] | Numbers) -> Numbers:
 
 def _is_jump(epoch_s: NDArray[np.int64], lon: Numbers, lat: Numbers) -> NDArray[np.bool_]:
     """Whether no ship could have come from the fix before in time."""
-    east_deg = ((_steps(lon) + 180) % 360 - 180) * np.cos(np.radians(lat, dtype=np.float32))
+    east_deg = (_steps(lon) - 360 * np.rint(_steps(lon) / 360)) * np.cos(np.radians(lat, dtype=np.float32))
     reach_deg = (_FASTEST_M_PER_S * _steps(epoch_s) + _GPS_ERROR_M) / DEGREE_M
     return np.asarray(np.square(east_deg) + np.square(_steps(lat)) > np.square(reach_deg))
 
@@ -108,13 +127,11 @@ def _without_outliers(
     return np.asarray(~is_lone & (is_first | (_steps(epoch_s) > 0)))
 
 
-def _is_silence(epoch_s: NDArray[np.int64], is_first: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _shortest_silence_s(ship_no: NDArray[np.int32], epoch_s: NDArray[np.int64]) -> float:
     """Where long intervals are the rule, as in satellite data, only the longest count as silences."""
-    intervals_s = np.where(is_first, 0, _steps(epoch_s))
-    long_s = np.sort(intervals_s[intervals_s > _SHORTEST_SILENCE_S])
-    return np.asarray(
-        intervals_s > (long_s[-_MOST_SILENCES] if len(long_s) > _MOST_SILENCES else _SHORTEST_SILENCE_S)
-    )
+    intervals_s = np.diff(epoch_s)
+    long_s = np.sort(intervals_s[(intervals_s > _SHORTEST_SILENCE_S) & (ship_no[1:] == ship_no[:-1])])
+    return float(long_s[-_MOST_SILENCES] if len(long_s) > _MOST_SILENCES else _SHORTEST_SILENCE_S)
 
 
 def _unwrapped(lon: Numbers, is_first: NDArray[np.bool_]) -> Numbers:

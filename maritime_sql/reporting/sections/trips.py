@@ -101,7 +101,7 @@ def _tables(stored: Stored) -> list[Listing]:
         ),
     ]
     if stored.has("trips.stops"):
-        stops = stored.select(stored.select("trips.stops", "", "port IS NULL"), "id", **in_order)
+        stops = stored.select("trips.stops", "id", "port IS NULL", id="stop_id", ships="[vessel_id]")
         caption = "Times in which a ship lay still, in order of time. Those in port are among the port calls."
         tables.append(
             Listing(
@@ -118,9 +118,7 @@ def _tables(stored: Stored) -> list[Listing]:
         )
     if stored.has("trips.flows"):
         rank = "row_number() OVER (ORDER BY trips DESC, origin, destination)"
-        flows = stored.select(
-            "trips.flows", "id", id=rank, ships_count=stored.column_or("trips.flows", "ships")
-        )
+        flows = stored.select("trips.flows", "id", id=rank, ships_count="ships")
         flows = stored.query("SELECT COLUMNS(lambda name: name != 'ships') FROM {flows}", flows=flows)
         tables.append(
             Listing(
