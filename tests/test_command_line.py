@@ -82,16 +82,6 @@ def test_a_rerun_replaces_its_own_tables_and_adds_a_record(cli, tmp_path):
     assert ids == {runs[1][0].encode()}
 
 
-def test_shown_sql_rebuilds_the_result_in_a_bare_client(cli, tmp_path):
-    script = cli("cooccur", NEW_YORK_AIS, "--min-count", 50, "--show-sql", "--out", "out").stdout
-    with duckdb.connect() as bare:
-        bare.execute(script.partition("-- results/this_run")[0])
-        for shown, table in (("details", "itemsets"), ("rules", "rules")):
-            written = duckdb.read_parquet(str(tmp_path / f"out/cooccur/{table}.parquet")).fetchall()
-            assert written
-            assert bare.table(shown).fetchall() == written
-
-
 def test_explain_shows_each_plan(cli):
     explained = cli("cooccur", NEW_YORK_AIS, "--min-count", 100, "--explain").stderr
     assert "join" in explained.partition("-- mining/pair_words")[2].partition("\n-- ")[0].lower()

@@ -54,7 +54,8 @@ def assert_same(function, source, spark, main_table, **options):
     found = function(source, spark=spark, **options)
     assert len(spark.sparkContext.statusTracker().getJobIdsForGroup(function.__name__)) > jobs_before + 10
     assert expected[main_table].fetchall()
-    assert (list(found), found.summary) == (list(expected), expected.summary)
+    assert list(found) == list(expected)
+    assert found.summary == expected.summary
     for table in expected:
         assert_same_rows(found[table], expected[table], table)
     assert [len(rows.fetchall()) for _, rows in found.previews()] == [
@@ -84,6 +85,13 @@ def test_cooccur(spark, harbour, options):
 @needs_spark
 def test_encounters(spark, harbour):
     assert_same(maritime_sql.encounters, harbour, spark, "encounters", ports="none", min_duration="1h")
+
+
+@needs_spark
+def test_events(spark, harbour):
+    options = {"ports": "none", "at_sea": "0", "min_gap": "1h", "loiter_distance": "0"}
+    zones = "POLYGON((-74.06 40.59, -74.02 40.59, -74.02 40.7, -74.06 40.7, -74.06 40.59))"
+    assert_same(maritime_sql.events, harbour, spark, "gaps", zones=zones, **options)
 
 
 @needs_spark

@@ -14,7 +14,6 @@ from maritime_sql.tracks.selection import Selection, Selector
 @public(EncountersOptions)
 def encounters(runner: DuckRunner, source: object, options: EncountersOptions) -> Findings:
     """Find slow meetings of two ships at sea. The result has `encounters` and `rejects`."""
-    selection = Selection.of(options, is_stored=source is None)
     tracks = read_tracks(runner, source, options)
     ports = read_ports(runner, tracks, options)
     clock = options.clock(tracks.interval_s)
@@ -22,7 +21,7 @@ def encounters(runner: DuckRunner, source: object, options: EncountersOptions) -
     found, search_facts = find_encounters(runner, tracks, ports.ports, clock, config)
     found = with_earlier_results(runner, {"encounters": found}, tracks.facts | search_facts).encounters
 
-    selector = Selector(runner, selection, tracks.vessels)
+    selector = Selector(runner, Selection.of(options, is_stored=tracks.ais.is_stored), tracks.vessels)
     selected = selector.results(found, "encounter_id", ships=["vessel_a", "vessel_b"])
     shown = runner.run("encounters/summary", encounters=selected)
     facts = {

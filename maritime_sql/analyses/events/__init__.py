@@ -20,14 +20,13 @@ def events(runner: DuckRunner, source: object, options: EventsOptions) -> Findin
 
     The result has `gaps`, `loitering` and `rejects`, and with zones also `zone_visits` and `zones`.
     """
-    selection = Selection.of(options, is_stored=source is None)
     if options.zones:
         from maritime_sql.analyses.events import zones
 
         areas = zones.read_zones(str(options.zones))
     tracks = read_tracks(runner, source, options)
     ports = read_ports(runner, tracks, options)
-    selector = Selector(runner, selection, tracks.vessels)
+    selector = Selector(runner, Selection.of(options, is_stored=tracks.ais.is_stored), tracks.vessels)
     min_gap_s = duration_s(options.min_gap)
 
     gaps = find_gaps(runner, tracks, ports.ports, min_gap_s, length_m(options.at_sea))
