@@ -133,8 +133,8 @@ def test_a_slow_ship_near_the_shore_is_not_loitering():
 def test_a_selection_equals_the_matching_rows_of_the_full_run(tmp_path):
     load_ais(table(wandering(0)[1]), out=tmp_path).close()
     full = events(out=tmp_path)
-    chosen = events(out=tmp_path, vessel=["a", "c"], start=at(2000), end=at(5000), bbox="179,-40,-179,-39")
-    touching = f"vessel_id IN ('a', 'c') AND end_ts >= '{at(2000)}' AND start_ts < '{at(5000)}'"
+    chosen = events(out=tmp_path, vessel=["a", "c"], start=at(600), end=at(5000), bbox="179,-40,-179,-39")
+    touching = f"vessel_id IN ('a', 'c') AND end_ts >= '{at(600)}' AND start_ts < '{at(5000)}'"
     expected = full.loitering.filter(f"{touching} AND lat >= -40").fetchall()
     assert 0 < len(expected) < len(full.loitering.filter(touching).fetchall())
     assert chosen.loitering.fetchall() == expected
