@@ -1,11 +1,16 @@
 -- When and where each set of ships met. The work is done on bitmaps, once per generator: every set occurs in
 -- the same instances as its generator. `sql/mining/tree.sql` explains these terms.
--- inputs: words(node, first_code, word, bits), word_baskets(code, word, baskets), slot_bits(node, basket),
---     bit_positions(basket, code, bit_no), sets(node, generator, codes), slot_totals(slot),
---     numbered(itemset_id, generator, count, codes), spans(basket, code, from_s, to_s),
---     cell_centres(cell, lon, lat), together(itemset_id, instances)
--- outputs: word_slots, slot_words, slot_counts, recurring, passing, most_slots, details
+-- inputs: sets(node, generator, codes), generators(node, codes), all_words(node, first_code, word, bits),
+--     word_baskets(code, word, baskets), slot_bits(node, basket), bit_positions(basket, code, bit_no),
+--     slot_totals(slot), meetings(node, slots, days, cell, end_baskets), numbered(itemset_id, generator, codes),
+--     spans(basket, code, from_s, to_s), together(itemset_id, instances), cell_centres(cell, lon, lat),
+--     timed(itemset_id, first_ts, last_ts, together_share)
+-- outputs: words, word_slots, generator_meetings, recurring, passing, most_slots, set_moments, details
 -- portable: yes
+
+-- step: words (view). One row per word of the bitmap of a generator to describe.
+SELECT * FROM {all_words}
+WHERE node IN (SELECT generators.node FROM {generators});
 
 -- step: word_slots. The lists of `word_baskets` with the slot in place of the instance. The slot is written as
 -- a word and a bit of a bitmap of slots, so that the many rows of the next step need no division.
@@ -33,17 +38,6 @@ SELECT
     max(last_bit - slot_word) AS last_slot
 FROM {slot_words}
 GROUP BY node;
-
--- step: recurring. One row per set whose ships met in enough distinct slots.
-SELECT * FROM {sets}
-WHERE generator IN (SELECT slot_counts.node FROM {slot_counts} WHERE slot_counts.slots >= $min_slots);
-
--- step: passing (view). One row per set whose ships did not, as on one passage through many cells.
-SELECT * FROM {sets}
-WHERE generator IN (SELECT slot_counts.node FROM {slot_counts} WHERE slot_counts.slots < $min_slots);
-
--- step: most_slots (view). One row: the most slots in which any set met.
-SELECT coalesce(max(slots), 0) AS slots FROM {slot_counts};
 
 -- step: day_counts. One row per generator, with the distinct days on which its slots start.
 WITH days AS (
@@ -100,14 +94,14 @@ INNER JOIN most ON cell_counts.node = most.node
 WHERE cell_counts.instances - most.instances = 0
 GROUP BY cell_counts.node;
 
--- step: end_instances. One row per generator and instance of it in its first or last slot.
+-- step: end_instances. One row per generator, with its instances in its first and last slot.
 WITH ends AS (
     SELECT
         slot_counts.node,
-        sets.codes[1] AS first_code,
+        generators.codes[1] AS first_code,
         unnest([slot_counts.first_slot, slot_counts.last_slot]) AS slot
     FROM {slot_counts}
-    INNER JOIN {sets} ON slot_counts.node = sets.node
+    INNER JOIN {generators} ON slot_counts.node = generators.node
 ),
 
 of_first_ship AS (
@@ -122,19 +116,59 @@ of_first_ship AS (
 
 SELECT
     of_first_ship.node,
-    of_first_ship.basket
+    list(of_first_ship.basket) AS end_baskets
 FROM of_first_ship
 INNER JOIN {words} ON of_first_ship.node = words.node AND of_first_ship.bit_no // 63 = words.word
-WHERE (words.bits >> (of_first_ship.bit_no % 63)) & 1 = 1;
+WHERE (words.bits >> (of_first_ship.bit_no % 63)) & 1 = 1
+GROUP BY of_first_ship.node;
 
--- step: set_times. One row per set, with the first and last fix of a member in those instances.
-WITH members AS (
+-- step: generator_meetings (when with_details). One row per generator, under its codes, which no threshold changes.
+SELECT
+    generators.codes,
+    slot_counts.slots,
+    day_counts.days,
+    main_cells.cell,
+    end_instances.end_baskets
+FROM {generators}
+INNER JOIN {slot_counts} ON generators.node = slot_counts.node
+INNER JOIN {day_counts} ON generators.node = day_counts.node
+INNER JOIN {main_cells} ON generators.node = main_cells.node
+INNER JOIN {end_instances} ON generators.node = end_instances.node;
+
+-- step: generator_meetings (unless with_details). The same with only the number of slots.
+SELECT
+    generators.codes,
+    slot_counts.slots
+FROM {generators}
+INNER JOIN {slot_counts} ON generators.node = slot_counts.node;
+
+-- step: recurring. One row per set whose ships met in enough distinct slots.
+SELECT * FROM {sets}
+WHERE generator IN (SELECT meetings.node FROM {meetings} WHERE meetings.slots >= $min_slots);
+
+-- step: passing (view). One row per set whose ships did not, as on one passage through many cells.
+SELECT * FROM {sets}
+WHERE generator IN (SELECT meetings.node FROM {meetings} WHERE meetings.slots < $min_slots);
+
+-- step: most_slots (view). One row: the most slots in which any set met.
+SELECT coalesce(max(slots), 0) AS slots FROM {meetings};
+
+-- step: set_times. One row per set, with the first and last fix of a member in its instances.
+WITH ends AS (
     SELECT
         numbered.itemset_id,
-        end_instances.basket,
-        unnest(numbered.codes) AS code
+        numbered.codes,
+        unnest(meetings.end_baskets) AS basket
     FROM {numbered}
-    INNER JOIN {end_instances} ON numbered.generator = end_instances.node
+    INNER JOIN {meetings} ON numbered.generator = meetings.node
+),
+
+members AS (
+    SELECT
+        itemset_id,
+        basket,
+        unnest(codes) AS code
+    FROM ends
 )
 
 SELECT
@@ -145,20 +179,26 @@ FROM members
 INNER JOIN {spans} ON members.basket = spans.basket AND members.code = spans.code
 GROUP BY members.itemset_id;
 
--- step: details. One row per listed set.
+-- step: set_moments. One row per set, under its codes, with what depends on the times of all its members.
 SELECT
-    numbered.itemset_id,
-    slot_counts.slots,
-    day_counts.days,
+    numbered.codes,
     set_times.first_ts,
     set_times.last_ts,
-    cell_centres.lon,
-    cell_centres.lat,
     coalesce(together.instances, 0) / numbered.count AS together_share
 FROM {numbered}
-INNER JOIN {slot_counts} ON numbered.generator = slot_counts.node
-INNER JOIN {day_counts} ON numbered.generator = day_counts.node
 INNER JOIN {set_times} ON numbered.itemset_id = set_times.itemset_id
-INNER JOIN {main_cells} ON numbered.generator = main_cells.node
-INNER JOIN {cell_centres} ON main_cells.cell = cell_centres.cell
 LEFT JOIN {together} ON numbered.itemset_id = together.itemset_id;
+
+-- step: details. One row per listed set. `timed` is `numbered` with the columns of `set_moments`.
+SELECT
+    timed.itemset_id,
+    meetings.slots,
+    meetings.days,
+    timed.first_ts,
+    timed.last_ts,
+    cell_centres.lon,
+    cell_centres.lat,
+    timed.together_share
+FROM {timed}
+INNER JOIN {meetings} ON timed.generator = meetings.node
+INNER JOIN {cell_centres} ON meetings.cell = cell_centres.cell;

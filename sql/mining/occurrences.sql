@@ -1,5 +1,5 @@
 -- Finds the transactions behind sets and rules, by rebuilding the bitmaps of their generators.
--- inputs: sets(node, size, parent, sibling, code, generator), pair_words(first_code, code, word, bits),
+-- inputs: sets(node, size, parent, sibling, code, codes, generator), pair_words(first_code, code, word, bits),
 --     parent_words(node, first_code, word, bits), words(node, first_code, word, bits),
 --     bit_positions(basket, code, bit_no), baskets(basket, item), items(item, code),
 --     numbered(itemset_id, generator), measured(rule_id, generator)
@@ -13,7 +13,8 @@ SELECT
     size,
     parent,
     sibling,
-    code
+    code,
+    codes
 FROM {sets}
 WHERE node IN (SELECT larger.generator FROM {sets} AS larger WHERE larger.size >= $min_size);
 

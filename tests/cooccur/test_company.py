@@ -164,7 +164,7 @@ def test_a_store_gives_the_results_of_a_fresh_run_at_any_threshold(tmp_path):
     maritime_sql.load_ais(NEW_YORK_AIS, db=db).close()
     bare = {"clean": False, "min_speed": 0, "min_slots": 1, "cell": "500m", "rules": False, "details": False}
     for given in ({}, bare):
-        for run, min_count in enumerate((40, 15, 80)):
+        for run, min_count in enumerate((40, 15, 80, 10, 12)):
             with maritime_sql.cooccur(db=db, min_count=min_count, **given) as stored:
                 fresh = maritime_sql.cooccur(NEW_YORK_AIS, min_count=min_count, **given)
                 assert ("pair bitmaps" in " ".join(stored.summary)) == (run > 0)
