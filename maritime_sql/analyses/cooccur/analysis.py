@@ -34,7 +34,7 @@ def cooccur(runner: DuckRunner, source: object, options: CooccurOptions) -> Find
     tracks = read_tracks(
         runner, source, options, sort=options.clean or config.details or config.grid.needs_speed
     )
-    is_stored = getattr(tracks.ais, "is_stored", False)
+    is_stored = tracks.ais.is_stored
     selector = Selector(runner, Selection.of(options, is_stored=is_stored), tracks.vessels)
     fixes = selector.fixes(tracks.fixes)
 
