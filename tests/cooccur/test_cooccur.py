@@ -134,7 +134,7 @@ def test_divisions_cut_a_box_across_180_degrees():
 @pytest.mark.parametrize("lat", [0.001, 70.0])
 def test_a_cell_given_as_a_length_is_that_long_at_any_latitude(lat):
     degrees_per_m = 1 / (111_195 * math.cos(math.radians(lat)))
-    fixes = [(f"ship {n}", 0, 20 + n * 100 * degrees_per_m, lat) for n in range(100)]
+    fixes = [(f"ship {n}", t, 20 + n * 100 * degrees_per_m, lat) for n in range(100) for t in (0, 60)]
     result = maritime_sql.cooccur(ais(fixes), **BARE | {"cell": "1km"}, min_count=1)
     assert Counter(map(len, counts(result)))[10] >= 9
 
