@@ -1,5 +1,1 @@
-"""The rule engine that every analysis shares."""
-
-from maritime_sql.mining.pipeline import Mined, mine
-
-__all__ = ["Mined", "mine"]
+"""The rule engine that every analysis shares. `miner.mine` leads from transactions to itemsets and rules."""

@@ -12,11 +12,3 @@ def measure(runner: Runner, counted_rules: Table, transactions: int, items: int)
     `items` is the number of distinct items, which sets the correction for multiple tests.
     """
     return runner.run("mining/measures", counted_rules=counted_rules, transactions=transactions, items=items)
-
-
-def measure_rules(runner: Runner, transactions: int, items: int) -> int:
-    from maritime_sql.mining.pipeline import name_tables
-
-    measured = measure(runner, runner.existing("counted_rules"), transactions, items)
-    name_tables(runner, {"measured_rules": measured.measured, **measured})
-    return measured.measured.count()

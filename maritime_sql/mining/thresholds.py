@@ -17,9 +17,6 @@ WHERE count >= $min_count
     AND share_at_least(count, antecedent_count, $confidence_over, $confidence_under)
     AND share_at_least(count * $transactions, antecedent_count * consequent_count, $lift_over, $lift_under)"""
 
-WILSON_Z = 1.959963984540054
-"""Standard deviations on each side of a 95% interval."""
-
 
 def exact(threshold: float | Fraction) -> Fraction:
     """The fraction that a float stands for.
