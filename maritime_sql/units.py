@@ -59,6 +59,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def chord_m(distance_m: float) -> float:
+    """The straight line under a great-circle distance."""
+    return 2 * EARTH_RADIUS_M * math.sin(min(distance_m / EARTH_RADIUS_M, math.pi) / 2)
+
+
 def duration_text(seconds: float) -> str:
     """A duration for a sentence, in its two largest units.
 

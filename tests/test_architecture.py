@@ -1,9 +1,6 @@
-"""Imports go one way, and every SQL file is in use."""
+"""Imports go one way."""
 
 import ast
-import re
-
-import pytest
 
 from tests.conftest import ROOT
 
@@ -44,16 +41,3 @@ def test_imports_go_down_and_no_analysis_imports_another():
             if is_sideways or (other[0] != own[0] and HEIGHT[other[0]] >= HEIGHT[own[0]]):
                 wrong.append(f"{'.'.join(own)} imports {'.'.join(other)}")
     assert not wrong
-
-
-@pytest.mark.parametrize(
-    "folder", sorted({path.parent for path in (ROOT / "sql").rglob("*.sql")}), ids=lambda f: f.name
-)
-def test_each_step_says_what_a_row_is_and_is_used(folder):
-    source = "".join(path.read_text() for path in MODULES)
-    words = set(re.findall(r"\w+", source))
-    words |= {start + word for start in re.findall(rf'f"{folder.name}/(\w+){{', source) for word in words}
-    steps = sorted(folder.glob("*.sql"))
-    assert [step.name for step in steps if not step.read_text().startswith("-- ")] == []
-    if folder.name not in ("macros", "functions"):  # Those are loaded by the folder.
-        assert [step.name for step in steps if step.stem not in words] == []

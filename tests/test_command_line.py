@@ -15,11 +15,10 @@ from tests.conftest import ROOT
 
 # A real run whose one step never ends.
 ENDLESS = """
-from maritime_sql.engine.steps import Step
 from maritime_sql.options.run import RunOptions
 from maritime_sql.results.run import run
 def endless(runner, source, options):
-    runner.table(Step("endless", "SELECT sum(sin(range)) FROM range(10000000000000)"))
+    runner.query("endless", "SELECT sum(sin(range)) FROM range(10000000000000)").materialize()
 try:
     run(endless, None, RunOptions(out="out", db="new.duckdb", progress=True))
 except KeyboardInterrupt:

@@ -10,16 +10,15 @@ import pytest
 
 from maritime_sql import MaritimeError, StorageError, trips
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step
 from maritime_sql.options.run import RunOptions
 from maritime_sql.results.result import Findings
 from maritime_sql.results.run import run
 
-LARGE = Step("large", "SELECT range AS n, hash(range) AS a, hash(-range) AS b FROM range(5_000_000)")
+LARGE = "SELECT range AS n, hash(range) AS a, hash(-range) AS b FROM range(5_000_000)"
 
 
 def spilling(runner, _source, _options):
-    runner.table(LARGE)
+    runner.query("large", LARGE).materialize()
     spilled = [path for path in runner.scratch.path.rglob("*") if path.is_file()]
     assert spilled
     return Findings("test", {"large": "large"}, [])

@@ -16,7 +16,7 @@ from tests.conftest import ROOT
 STAGES = sorted(
     path.relative_to(SQL_FOLDER).with_suffix("").as_posix()
     for path in SQL_FOLDER.rglob("*.sql")
-    if "\n-- step: " in path.read_text()
+    if path.parent.name not in ("functions", "macros")
 )
 SOURCE = "".join(path.read_text() for path in (ROOT / "maritime_sql").rglob("*.py"))
 
@@ -76,11 +76,9 @@ SELECT sum(n) * $factor AS total, min(note) AS note FROM {chosen};
 
 
 @pytest.fixture
-def write_stage(tmp_path, monkeypatch):
-    monkeypatch.setattr(stages, "SQL_FOLDER", tmp_path)
-
+def write_stage(monkeypatch):
     def write(text):
-        (tmp_path / "example.sql").write_text(text)
+        monkeypatch.setattr(stages, "read_sql", lambda _: text)
         stages.load_stage.cache_clear()
         return stages.load_stage("example")
 

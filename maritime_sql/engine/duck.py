@@ -1,6 +1,8 @@
 """The runner on DuckDB."""
 
 import re
+import sys
+import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,8 +14,8 @@ import duckdb
 from maritime_sql.engine.functions import functions_called
 from maritime_sql.engine.runner import Runner, Values
 from maritime_sql.engine.scratch import ScratchFolder
-from maritime_sql.engine.steps import Step, identifier, literal
-from maritime_sql.errors import BudgetError, OptionError, StepError, StorageError
+from maritime_sql.engine.steps import Step, literal
+from maritime_sql.errors import BudgetError, OptionError, StepError, StorageError, option_name
 from maritime_sql.options.run import RunOptions
 
 if TYPE_CHECKING:
@@ -84,76 +86,96 @@ class DuckRunner(Runner):
         finally:
             self.connection.execute("PRAGMA disable_verify_parallelism")
 
-    def register(self, name: str, rows: "pyarrow.Table") -> None:
-        self._claim(name, "ARROW")
-        self._show(f"-- The table {name} came from Python. It has {', '.join(rows.column_names)}")
-        self.connection.register(name, rows)
-
-    def columns(self, name: str) -> dict[str, str]:
-        relation = self.connection.sql(f"SELECT * FROM {name}")
-        return dict(zip(relation.columns, map(str, relation.types), strict=True))
-
-    def drop(self, *names: str) -> None:
-        for name in names:
-            kind = self._kinds.pop(name, None)
-            if kind == "ARROW":
-                self.connection.unregister(name)
-            elif kind:
-                self.execute(f"DROP {kind} IF EXISTS temp.{identifier(name)}")
-
     def define_functions(self, sql: str) -> None:
         """Define the macros of `sql/functions/` that this SQL calls."""
         for name, definition in functions_called(sql, self._defined_functions):
             self.execute(f"CREATE TEMP MACRO {name}{definition}")
 
-    def _prepare(self, step: Step) -> Step:
-        self.define_functions(step.sql)
-        return step._replace(sql=_streamed(step))
+    def create_table(self, name: str, step: Step, values: Values) -> int:
+        statement = f"CREATE TEMP TABLE {name} AS"
+        with self._running(step, values, statement) as streamed:
+            ((n_rows,),) = self.connection.execute(f"{statement}\n{streamed.sql}", values).fetchall()
+        self._kinds[name] = "TABLE"
+        return int(n_rows)
 
-    def _claim(self, name: str, kind: str) -> None:
-        if self._kinds.get(name, kind) != kind:
-            self.drop(name)
-        self._kinds[name] = kind
+    def create_view(self, name: str, step: Step, values: Values) -> None:
+        statement = f"CREATE TEMP VIEW {name} AS"
+        with self._running(step, values, statement, is_run=False) as streamed:
+            # A view can hold no parameter, but it can read a variable that one was bound to.
+            for parameter, value in values.items():
+                self.connection.execute(f"SET VARIABLE {name}_{parameter} = ?", [value])
+            query = streamed.with_parameters_as(lambda parameter: f"getvariable('{name}_{parameter}')")
+            self.connection.execute(f"{statement}\n{query}")
+        self._kinds[name] = "VIEW"
 
-    def _create_table(self, step: Step, name: str, values: Values) -> int:
-        self._claim(name, "TABLE")
-        return self._changed(f"CREATE OR REPLACE TEMP TABLE {identifier(name)} AS\n{_streamed(step)}", values)
+    def register(self, name: str, rows: "pyarrow.Table") -> None:
+        self._show(f"-- The table {name} came from Python. It has {', '.join(rows.column_names)}")
+        self.connection.register(name, rows)
+        self._kinds[name] = "ARROW"
 
-    def _create_view(self, step: Step, name: str, values: Values) -> None:
-        # A view can hold no parameter, but it can read a variable that one was bound to.
-        self._claim(name, "VIEW")
-        for parameter, value in values.items():
-            self.connection.execute(f"SET VARIABLE {identifier(f'{name}.{parameter}')} = ?", [value])
-        query = step._replace(sql=_streamed(step)).with_parameters_as(
-            lambda parameter: f"getvariable({literal(f'{name}.{parameter}')})"
-        )
-        self.connection.execute(f"CREATE OR REPLACE TEMP VIEW {identifier(name)} AS\n{query}")
+    def drop(self, name: str) -> None:
+        kind = self._kinds.pop(name, None)
+        if kind == "ARROW":
+            self.connection.unregister(name)
+        elif kind:
+            self.execute(f"DROP {kind} IF EXISTS temp.{name}")
 
-    def _append(self, step: Step, name: str, values: Values) -> int:
-        return self._changed(f"INSERT INTO temp.{identifier(name)}\n{step.sql}", values)
+    def column_types(self, name: str) -> dict[str, str]:
+        relation = self.connection.sql(f"SELECT * FROM {name}")
+        return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
-    def _changed(self, statement: str, values: Values) -> int:
-        return int(self.connection.execute(statement, values).fetchall()[0][0])
+    def fetch_rows(self, step: Step, values: Values) -> tuple[list[str], list[tuple[Any, ...]]]:
+        with self._running(step, values) as streamed:
+            result = self.connection.execute(streamed.sql, values)
+            return [column[0] for column in result.description], result.fetchall()
 
-    def _rows(self, step: Step, values: Values) -> list[tuple[Any, ...]]:
-        return self.connection.execute(_streamed(step), values).fetchall()
+    def fetch_arrow(self, step: Step, values: Values) -> "pyarrow.Table":
+        with self._running(step, values) as streamed:
+            return self.connection.sql(streamed.sql, params=values).to_arrow_table()
 
-    def _records(self, step: Step, values: Values) -> list[dict[str, Any]]:
-        result = self.connection.execute(_streamed(step), values)
-        names = [column[0] for column in result.description]
-        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
-
-    def _arrow(self, step: Step, values: Values) -> "pyarrow.Table":
-        return self.connection.sql(_streamed(step), params=values).to_arrow_table()
-
-    def _batches(self, step: Step, values: Values) -> "Iterator[pyarrow.RecordBatch]":
-        with self.connection.sql(_streamed(step), params=values).to_arrow_reader(_BATCH_ROWS) as reader:
+    def fetch_batches(self, step: Step, values: Values) -> "Iterator[pyarrow.RecordBatch]":
+        with (
+            self._running(step, values) as streamed,
+            self.connection.sql(streamed.sql, params=values).to_arrow_reader(_BATCH_ROWS) as reader,
+        ):
             yield from reader
 
+    @contextmanager
+    def _running(
+        self, step: Step, values: Values, statement: str = "", *, is_run: bool = True
+    ) -> Iterator[Step]:
+        """Prepare for a step, and yield it as DuckDB spells it. Show it and time it if the options ask."""
+        while self.unused_names:
+            self.drop(self.unused_names.pop())
+        self.define_functions(step.sql)
+        streamed = _streamed(step)
+        if self.options.show_sql:
+            query = streamed.with_parameters_as(lambda name: literal(values[name]))
+            self._show("\n".join(filter(None, [f"-- {step.name}", statement, query])))
+        self.progress.step = step.name
+        try:
+            plan = self._plan(step, values) if self.options.explain and is_run else None
+            started_s = time.perf_counter()
+            yield streamed
+        except Exception as error:
+            translated = self._translate(error, step)
+            if translated is error:
+                raise
+            raise translated from error
+        if plan is not None:
+            self.progress.clear()
+            print(f"-- {step.name}: {time.perf_counter() - started_s:.3f} s\n{plan}", file=sys.stderr)
+
+    def _show(self, sql: str) -> None:
+        if self.options.show_sql:
+            self.progress.clear()
+            print(f"{sql};\n", flush=True)
+
     def _plan(self, step: Step, values: Values) -> str:
-        return str(self.connection.execute(f"EXPLAIN {_streamed(step)}", values).fetchall()[0][1])
+        return str(self.connection.execute(f"EXPLAIN {_streamed(step).sql}", values).fetchall()[0][1])
 
     def _translate(self, error: Exception, step: Step) -> BaseException:
+        """The package's own exception for one of the engine's."""
         if isinstance(error, duckdb.InterruptException):
             return KeyboardInterrupt()
         if not isinstance(error, duckdb.Error):
@@ -161,22 +183,23 @@ class DuckRunner(Runner):
         cause = str(error).partition("\n")[0]
         if "max_temp_directory_size" in str(error) or "No space left" in cause:
             return StorageError(
-                f"The disk is full ({cause}). Free some space, or spill to another --temp-dir."
+                f"The disk is full ({cause}). Free some space, or name another {option_name('temp_dir')}."
             )
         if isinstance(error, duckdb.OutOfMemoryException):
             return BudgetError(
-                f"Step {step.name} ran out of memory. Raise --memory-limit, or lower --threads."
+                f"Step {step.name} ran out of memory. "
+                f"Raise {option_name('memory_limit')}, or lower {option_name('threads')}."
             )
         return StepError(step.name, step.sql, cause)
 
 
-def _streamed(step: Step) -> str:
+def _streamed(step: Step) -> Step:
     """DuckDB sorts again for each window that has an order, and streams one that has none.
 
     A window named `presorted` promises that its table is in that order already, and that the step finds the
     borders of the partitions itself.
     """
-    return _PRESORTED_WINDOW.sub(r"\1 ()", step.sql)
+    return step._replace(sql=_PRESORTED_WINDOW.sub(r"\1 ()", step.sql))
 
 
 def _connect(options: RunOptions, spill_folder: Path) -> duckdb.DuckDBPyConnection:

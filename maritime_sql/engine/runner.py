@@ -1,8 +1,6 @@
-"""The runner: what an analysis may ask of an engine."""
+"""The runner, through which an analysis uses an engine."""
 
 import re
-import sys
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from maritime_sql.engine.progress import Progress
 from maritime_sql.engine.stages import load_stage
-from maritime_sql.engine.steps import Step, identifier, literal, load_step
+from maritime_sql.engine.steps import Step
 from maritime_sql.engine.tables import Outputs, Query, Table, fingerprint_of
 from maritime_sql.options.run import RunOptions
 
@@ -34,17 +32,12 @@ class Cache(Protocol):
 
 
 class Runner(ABC):
-    """Runs named steps in a private namespace, where each step sees the earlier ones by table name.
-
-    A step is a `Step`, or the path of a file below `sql/`. Keywords are its parameters.
-    """
+    """Runs stages and generated SQL, and gives a handle of each table that they make."""
 
     def __init__(self, options: RunOptions, percent_done: Callable[[], float]) -> None:
         self.options = options
         self.inputs: list[dict[str, object]] = []
         """What was read, for the run record."""
-        self.stored: dict[str, str] = {}
-        """The SQL name of each `schema.table` that the database held when the run began."""
         self.progress = Progress(percent_done if options.progress else None)
         self.cache: Cache | None = None
         self.unused_names: list[str] = []
@@ -121,7 +114,7 @@ class Runner(ABC):
 
     def materialize(self, query: Query, fingerprint: str | None) -> Table:
         name = self._new_name(query.step.name)
-        n_rows = self.table(query.bound(), name, **query.values)
+        n_rows = self.create_table(name, query.bound(), query.values)
         return Table(self, name, query.step.name, fingerprint=fingerprint, n_rows=n_rows)
 
     def _view_of(self, step: Step, reads: frozenset[str], tables: Tables, arguments: Values) -> Table:
@@ -141,138 +134,43 @@ class Runner(ABC):
         last_word = re.findall(r"[A-Za-z_]\w*", step_name, re.ASCII)[-1]
         return f"{last_word}_t{next(self._serial_numbers)}"
 
-    def table(self, step: Step | str, name: str | None = None, /, **values: object) -> int:
-        """Keep a step's rows as a table, in place of any of that name, and return their number."""
-        step = as_step(step)
-        name = name or step.table_name
-        with self._running(step, values, f"CREATE OR REPLACE TEMP TABLE {identifier(name)} AS") as used:
-            return self._create_table(step, name, used)
-
-    def view(self, step: Step | str, name: str | None = None, /, **values: object) -> None:
-        """Name a step without running it."""
-        step = as_step(step)
-        name = name or step.table_name
-        with self._running(step, values, f"CREATE OR REPLACE TEMP VIEW {identifier(name)} AS") as used:
-            self._create_view(step, name, used)
-
-    def alias(self, existing: str, name: str) -> None:
-        self.view(Step(name, f"SELECT * FROM {existing}"))
-
-    def append(self, step: Step | str, name: str, /, **values: object) -> int:
-        """Add a step's rows to a table that `table` made, and return their number."""
-        step = as_step(step)
-        with self._running(step, values, f"INSERT INTO {identifier(name)}") as used:
-            return self._append(step, name, used)
-
-    def rows(self, step: Step | str, /, **values: object) -> list[tuple[Any, ...]]:
-        step = as_step(step)
-        with self._running(step, values) as used:
-            return self._rows(step, used)
-
-    def row(self, step: Step | str, /, **values: object) -> tuple[Any, ...]:
-        return self.rows(step, **values)[0]
-
-    def records(self, step: Step, /, **values: object) -> list[dict[str, Any]]:
-        with self._running(step, values) as used:
-            return self._records(step, used)
-
-    def count(self, name: str) -> int:
-        return int(self.row(Step(f"count/{name}", f"SELECT count(*) FROM {name}"))[0])
-
-    def arrow(self, step: Step | str, /, **values: object) -> "pyarrow.Table":
-        step = as_step(step)
-        with self._running(step, values) as used:
-            return self._arrow(step, used)
-
-    def batches(self, step: Step | str, /, **values: object) -> "Iterator[pyarrow.RecordBatch]":
-        """Stream a step's rows. No other step may run until the last batch is read."""
-        step = as_step(step)
-        with self._running(step, values) as used:
-            yield from self._batches(step, used)
-
     def distribute(self, name: str) -> None:  # noqa: B027
         """From here on, the work on this table or view is worth spreading over a cluster, if there is one."""
 
-    def gather(self, names: Sequence[str], previews: Sequence[Step | str]) -> None:  # noqa: B027
-        """The analysis is over: make its results, and what its previews read, local."""
+    def gather(self, tables: Sequence[Table]) -> None:
+        """The analysis is over, so make these tables readable by name on this machine."""
+        for table in tables:
+            table.create()
 
     @contextmanager
     def small_tables_in_parallel(self) -> Iterator[None]:
         """For steps that do much work on few rows."""
         yield
 
-    @abstractmethod
-    def register(self, name: str, rows: "pyarrow.Table") -> None:
-        """Give rows that Python made a table name."""
+    # What an engine provides. Only this class and `Table` call these.
 
     @abstractmethod
-    def columns(self, name: str) -> dict[str, str]:
-        """The name and SQL type of each column."""
+    def create_table(self, name: str, step: Step, values: Values) -> int:
+        """Store a step's rows, and return their number."""
 
     @abstractmethod
-    def drop(self, *names: str) -> None:
-        """Free tables or views that no later step needs."""
+    def create_view(self, name: str, step: Step, values: Values) -> None: ...
 
     @abstractmethod
-    def _create_table(self, step: Step, name: str, values: Values) -> int: ...
+    def register(self, name: str, rows: "pyarrow.Table") -> None: ...
 
     @abstractmethod
-    def _create_view(self, step: Step, name: str, values: Values) -> None: ...
+    def drop(self, name: str) -> None: ...
 
     @abstractmethod
-    def _append(self, step: Step, name: str, values: Values) -> int: ...
+    def column_types(self, name: str) -> dict[str, str]: ...
 
     @abstractmethod
-    def _rows(self, step: Step, values: Values) -> list[tuple[Any, ...]]: ...
+    def fetch_rows(self, step: Step, values: Values) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The names of the columns, and the rows."""
 
     @abstractmethod
-    def _records(self, step: Step, values: Values) -> list[dict[str, Any]]: ...
+    def fetch_arrow(self, step: Step, values: Values) -> "pyarrow.Table": ...
 
     @abstractmethod
-    def _prepare(self, step: Step) -> Step:
-        """Do what must come before a step, and return it as `--show-sql` prints it."""
-
-    @abstractmethod
-    def _arrow(self, step: Step, values: Values) -> "pyarrow.Table": ...
-
-    @abstractmethod
-    def _batches(self, step: Step, values: Values) -> "Iterator[pyarrow.RecordBatch]": ...
-
-    @abstractmethod
-    def _plan(self, step: Step, values: Values) -> str: ...
-
-    @abstractmethod
-    def _translate(self, error: Exception, step: Step) -> BaseException:
-        """The package's own exception for one of the engine's."""
-
-    def _show(self, sql: str) -> None:
-        if self.options.show_sql:
-            self.progress.clear()
-            print(f"{sql};\n", flush=True)
-
-    @contextmanager
-    def _running(self, step: Step, values: Values, statement: str = "") -> Iterator[Values]:
-        used = step.used(values)
-        while self.unused_names:
-            self.drop(self.unused_names.pop())
-        shown = self._prepare(step)
-        if self.options.show_sql:
-            query = shown.with_parameters_as(lambda name: literal(used[name]))
-            self._show("\n".join(filter(None, [f"-- {step.name}", statement, query])))
-        self.progress.step = step.name
-        try:
-            plan = self._plan(step, used) if self.options.explain and "VIEW" not in statement else None
-            started_s = time.perf_counter()
-            yield used
-        except Exception as error:
-            translated = self._translate(error, step)
-            if translated is error:
-                raise
-            raise translated from error
-        if plan is not None:
-            self.progress.clear()
-            print(f"-- {step.name}: {time.perf_counter() - started_s:.3f} s\n{plan}", file=sys.stderr)
-
-
-def as_step(step: Step | str) -> Step:
-    return load_step(step) if isinstance(step, str) else step
+    def fetch_batches(self, step: Step, values: Values) -> "Iterator[pyarrow.RecordBatch]": ...

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import reduce
 
 from pyspark.sql import DataFrame, Observation, SparkSession, functions
 
@@ -19,57 +18,48 @@ class SparkTables:
         """`fetch` gives the frame and the number of rows of any other name that a step reads."""
         self.session = session
         self._fetch = fetch
-        self._parts: dict[str, list[tuple[DataFrame, int]]] = {}
-        self.views: dict[str, tuple[Step, Values]] = {}
+        self._tables: set[str] = set()
+        """The names that Spark knows."""
+        self._views: dict[str, tuple[Step, Values]] = {}
 
     def __contains__(self, name: str) -> bool:
-        return name in self._parts or name in self.views
-
-    def are_read_by(self, step: Step) -> bool:
-        """Whether Spark runs the step."""
-        return step.is_portable and bool(self.read_by(step))
+        return name in self._tables or name in self._views
 
     def read_by(self, step: Step) -> list[str]:
-        """The tables and views on Spark that a step names."""
-        words = re.findall(r"\w+", step.sql) if not step.is_portable else None
-        if not self._parts:
-            return []
-        return [name for name in words or spark_dialect.tables_read(step) if name in self]
-
-    def rows_in(self, name: str) -> int | None:
-        return sum(rows for _, rows in self._parts[name]) if name in self._parts else None
+        """The tables and views on Spark that a step names. Their names are unique within a run."""
+        return [word for word in dict.fromkeys(re.findall(r"\w+", step.sql)) if word in self]
 
     def frame(self, step: Step, values: Values) -> DataFrame:
         """A step's rows, not yet computed."""
-        # DuckDB looks up what a view reads each time that it is used. Spark does so once.
         for name in spark_dialect.tables_read(step):
-            if name in self.views:
-                self.frame(*self.views[name]).createOrReplaceTempView(name)
-            elif name not in self._parts:
+            if name in self._views:
+                self.frame(*self._views.pop(name)).createOrReplaceTempView(name)
+                self._tables.add(name)
+            elif name not in self._tables:
                 self._publish(name, *self._fetch(name))
         return self.session.sql(spark_dialect.to_spark(spark_dialect.parse(step, values)))
 
-    def compute(self, name: str, frame: DataFrame, *, appended: bool = False) -> int:
+    def compute(self, name: str, frame: DataFrame) -> int:
         """Keep a frame's rows as the table `name`, and return their number."""
         counter = Observation()
         checkpoint = frame.observe(counter, functions.count("*").alias("rows")).localCheckpoint()
         # Spark drops the counter together with a plan that it knows to be empty.
         rows = int(counter.get.get("rows") or checkpoint.count())
-        self.keep(name, without_size_estimate(checkpoint), rows, appended=appended)
+        self.keep(name, without_size_estimate(checkpoint), rows)
         return rows
 
-    def keep(self, name: str, frame: DataFrame, rows: int, *, appended: bool = False) -> None:
-        parts = self._parts[name] = [*(self._parts[name] if appended else ()), (frame, rows)]
-        self.views.pop(name, None)
-        self._publish(name, reduce(DataFrame.union, (part for part, _ in parts)), self.rows_in(name) or 0)
+    def keep(self, name: str, frame: DataFrame, rows: int) -> None:
+        self._tables.add(name)
+        self._publish(name, frame, rows)
 
     def define(self, name: str, step: Step, values: Values) -> None:
-        self.forget(name)
-        self.views[name] = step, values
+        """A view is planned when it is first read."""
+        self._views[name] = step, values
 
     def forget(self, name: str) -> None:
-        self.views.pop(name, None)
-        if self._parts.pop(name, None):
+        if name in self:
+            self._views.pop(name, None)
+            self._tables.discard(name)
             self.session.catalog.dropTempView(name)
 
     def _publish(self, name: str, frame: DataFrame, rows: int) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from maritime_sql.engine.steps import SQL_FOLDER, Step
+from maritime_sql.engine.steps import Step, read_sql
 
 _STEP_HEADING = re.compile(r"^-- step: (\w+)(?: \(([\w, ]+)\))?", re.MULTILINE)
 # A field goes on over comment lines that are indented.
@@ -50,7 +50,7 @@ class Stage(NamedTuple):
 @cache
 def load_stage(name: str) -> Stage:
     """The stage in `sql/<name>.sql`."""
-    text = (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+    text = read_sql(name)
     headings = list(_STEP_HEADING.finditer(text))
     header = {
         field: value.replace("\n--", "")

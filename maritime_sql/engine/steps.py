@@ -25,10 +25,6 @@ class Step(NamedTuple):
     is_portable: bool = True
     """Whether Spark may run it."""
 
-    @property
-    def table_name(self) -> str:
-        return self.name.rpartition("/")[2]
-
     def used(self, values: Mapping[str, object]) -> dict[str, object]:
         """The values that this step refers to; DuckDB refuses any other."""
         return {name: values[name] for name in _TOKEN.findall(self.sql) if name}
@@ -56,9 +52,9 @@ def without_comments(sql: str) -> str:
 
 
 @cache
-def load_step(name: str) -> Step:
-    """The step in `sql/<name>.sql`."""
-    return Step(name, (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8").rstrip())
+def read_sql(name: str) -> str:
+    """The text of `sql/<name>.sql`."""
+    return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8").rstrip()
 
 
 def identifier(name: str) -> str:

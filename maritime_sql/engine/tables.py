@@ -54,10 +54,14 @@ class Table:
     @property
     def name(self) -> str:
         """Its name in SQL."""
-        if self._view and not self._exists:
-            self._runner.view(self._view.bound(), self._name, **self._view.values)
-            self._exists = True
+        self.create()
         return self._name
+
+    def create(self) -> None:
+        """A view is only defined in the engine once something needs its name."""
+        if self._view and not self._exists:
+            self._runner.create_view(self._name, self._view.bound(), self._view.values)
+            self._exists = True
 
     def __str__(self) -> str:
         return self.name
@@ -72,36 +76,34 @@ class Table:
 
     def count(self) -> int:
         if self._n_rows is None:
-            self._n_rows = self._runner.count(self.name)
+            counting = Step(self.origin, f"SELECT count(*) FROM {self.name}")
+            self._n_rows = int(self._runner.fetch_rows(counting, {})[1][0][0])
         return self._n_rows
 
     def columns(self) -> dict[str, str]:
         """The name and SQL type of each column."""
-        return self._runner.columns(self.name)
+        return self._runner.column_types(self.name)
 
     def rows(self) -> list[tuple[Any, ...]]:
-        step, values = self._reading()
-        return self._runner.rows(step, **values)
+        return self._runner.fetch_rows(*self._reading())[1]
 
     def row(self) -> tuple[Any, ...]:
         return self.rows()[0]
 
     def records(self) -> list[dict[str, Any]]:
         """The rows, each by column name."""
-        step, values = self._reading()
-        return self._runner.records(step, **values)
+        names, rows = self._runner.fetch_rows(*self._reading())
+        return [dict(zip(names, row, strict=True)) for row in rows]
 
     def record(self) -> dict[str, Any]:
         return self.records()[0]
 
     def arrow(self) -> "pyarrow.Table":
-        step, values = self._reading()
-        return self._runner.arrow(step, **values)
+        return self._runner.fetch_arrow(*self._reading())
 
     def batches(self) -> "Iterator[pyarrow.RecordBatch]":
         """Stream the rows. No other step may run until the last batch is read."""
-        step, values = self._reading()
-        yield from self._runner.batches(step, **values)
+        yield from self._runner.fetch_batches(*self._reading())
 
     def materialize(self) -> "Table":
         """A table that stores the rows of this view."""

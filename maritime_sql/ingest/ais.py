@@ -96,14 +96,8 @@ def read_ais(
     Files are cut to --bbox, --start and --end as they are read. A store is not, as those then select results.
     """
     if is_absent(source):
-        ais = _stored(runner)
-    else:
-        ais = read_ais_rows(runner, source, options, is_load=False, is_fragment=is_fragment).input
-    for name in ("positions", "ships", "rejects"):
-        runner.alias(getattr(ais, name).name, f"raw_{name}")
-    runner.alias(f"(SELECT vessel_id, name, imo, ship_type FROM {ais.vessels.name})", "raw_vessels")
-    vars(runner)["held_ais"] = ais
-    return ais
+        return _stored(runner)
+    return read_ais_rows(runner, source, options, is_load=False, is_fragment=is_fragment).input
 
 
 def read_ais_rows(

@@ -135,7 +135,6 @@ def read_table(
     runner: DuckRunner,
     source: object,
     options: ReadingOptions,
-    name: str = "",
     *,
     rows_from: str | None = None,
 ) -> RawTable:
@@ -144,13 +143,7 @@ def read_table(
     Columns of several files are matched by name, and are NULL for a file that lacks them. In nested records,
     a list whose key or whose objects' keys match `rows_from` gives one row for each of its elements.
     """
-    table = _read(runner, source, ReadingConfig.of(options), rows_from)
-    if name:
-        runner.alias(table.rows.name, name)
-        runner.alias(table.bad_lines.name, f"{name}_unparsed")
-        vars(runner).setdefault("held", []).append(table)
-        table = replace(table, options=options, name=name, unparsed=f"{name}_unparsed")
-    return table
+    return _read(runner, source, ReadingConfig.of(options), rows_from)
 
 
 def read_side_file(runner: DuckRunner, path: object, flag: str, *, encoding: str = "utf-8") -> RawTable:

@@ -49,7 +49,7 @@ def _checked_size(file: File) -> int:
 
 def _parquet_part(runner: Runner, files: list[File], *, is_lasting: bool) -> Part:
     paths = [sql_path(file.path) for file in files]
-    own = runner.columns(f"read_parquet({literal(paths[0])}, hive_partitioning = false)")
+    own = runner.existing(f"read_parquet({literal(paths[0])}, hive_partitioning = false)").columns()
     partitions = partition_columns(files, own)
     selected, columns = _usable_columns(own)
     columns |= dict.fromkeys(partitions, "VARCHAR")

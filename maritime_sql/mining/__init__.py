@@ -1,1 +1,1 @@
-"""The rule engine that every analysis shares. `miner.mine` leads from transactions to itemsets and rules."""
+"""The rule engine that every analysis shares."""

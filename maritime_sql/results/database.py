@@ -13,7 +13,7 @@ import duckdb
 
 from maritime_sql import __version__
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.steps import Step, identifier, literal
+from maritime_sql.engine.steps import identifier, literal
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StepError, StorageError
 from maritime_sql.results.attaching import DatabaseInUseError, attach, rewrite_compactly
@@ -74,15 +74,17 @@ class DatabaseStore(Store):
         return rewrite_compactly(self.runner, self.catalog, self.path)
 
     def columns(self, name: str) -> dict[str, str]:
-        return self.runner.columns(self.sql_name(name))
+        return self.runner.existing(self.sql_name(name)).columns()
 
     def forget_tables(self) -> None:
         vars(self).pop("relations", None)
 
     @cached_property
     def state(self) -> State:
-        query = Step("results/state", f"SELECT state FROM {self.sql_name(STATE)}", False)
-        rows = self.runner.rows(query) if STATE in self.relations else []
+        query = self.runner.query(
+            "results/state", f"SELECT state FROM {self.sql_name(STATE)}", portable=False
+        )
+        rows = query.rows() if STATE in self.relations else []
         state: State = json.loads(rows[0][0]) if rows else {}
         return state
 
@@ -142,7 +144,7 @@ class DatabaseStore(Store):
         """Make the change and describe the table. Returns whether it has other columns than before."""
         before = self.columns(change.name) if change.name in self.relations else {}
         self._write(change)
-        after = self.runner.columns(self.sql_name(change.name)) if change.rows else {}
+        after = self.runner.existing(self.sql_name(change.name)).columns() if change.rows else {}
         if after and not (change.is_appended and after == before):
             added = [column for column in after if not (change.is_appended and column in before)]
             comment_on(

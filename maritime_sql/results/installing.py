@@ -63,7 +63,7 @@ def _install_macros(runner: DuckRunner, catalog: str, changed: Collection[str], 
             create_macro(runner, macro)
             if macro.kind == "VIEW":
                 name = f"main.{macro.name}"
-                comment_on(runner, "VIEW", catalog, name, runner.columns(name))
+                comment_on(runner, "VIEW", catalog, name, runner.existing(name).columns())
 
 
 def stored_columns(runner: DuckRunner) -> tuple[dict[str, str], dict[str, list[str]]]:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.functions import functions_called, with_prefixed_calls
-from maritime_sql.engine.sphere import DEGREE_M
-from maritime_sql.engine.steps import SQL_FOLDER, Step, literal, load_step, without_comments
+from maritime_sql.engine.steps import SQL_FOLDER, Step, literal, read_sql, without_comments
+from maritime_sql.units import DEGREE_M
 
 Columns = Mapping[str, Collection[str]]
 """The column names of each `schema.table`."""
@@ -56,7 +56,7 @@ def all_macros() -> dict[str, Macro]:
     """Every macro and view, each after those that it calls."""
     macros = {path.stem: _read(path.stem) for path in sorted((SQL_FOLDER / "macros").glob("*.sql"))}
     # The engine's functions are stored with a leading underscore, so that they replace none of the user's.
-    text = "".join(load_step(f"macros/{name}").sql for name in macros)
+    text = "".join(read_sql(f"macros/{name}") for name in macros)
     for name, rest in functions_called(text, set()):
         definition = with_prefixed_calls(f"CREATE OR REPLACE MACRO {name}{rest}", "_")
         macros[f"_{name}"] = Macro(f"_{name}", "MACRO", "Serves other macros.", "", definition)
@@ -87,7 +87,7 @@ def _called(macros: Mapping[str, Macro], sql: str, seen: set[str]) -> Iterator[M
 
 
 def _read(name: str) -> Macro:
-    header, create, rest = load_step(f"macros/{name}").sql.partition("CREATE OR REPLACE")
+    header, create, rest = read_sql(f"macros/{name}").partition("CREATE OR REPLACE")
     description, _, example = " ".join(line[3:] for line in header.splitlines()).partition(" Example: ")
     definition = Step(name, with_prefixed_calls(create + rest, "_")).with_parameters_as(
         lambda key: literal(_constants()[key])

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from duckdb import DuckDBPyRelation
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.runner import as_step
-from maritime_sql.engine.steps import Step
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StorageError
 from maritime_sql.results.caveats import Caveat
@@ -22,17 +20,17 @@ if TYPE_CHECKING:
 
 
 class Preview(NamedTuple):
-    """A few rows for the printout: a step without parameters, ordered and limited."""
+    """A few rows for the printout: ordered and limited."""
 
     title: str
-    step: Table | Step | str
+    rows: Table
 
 
 @dataclass
 class Findings:
     schema: str
-    tables: Mapping[str, Table | str | None]
-    """Each table that the command owns, and the runner's name for it. None removes an earlier run's."""
+    tables: Mapping[str, Table | None]
+    """Each table that the command owns. None removes an earlier run's."""
     summary: list[str]
     """Sentences for the user."""
     previews: Sequence[Preview] = ()
@@ -113,9 +111,8 @@ class Result(Mapping[str, DuckDBPyRelation]):
 
     def previews(self) -> Iterator[tuple[str, DuckDBPyRelation]]:
         """The top rows that the command line prints, each with its title."""
-        for title, step in self._previews:
-            sql = f"SELECT * FROM {step}" if isinstance(step, Table) else as_step(step).sql
-            yield title, self._runner.connection.sql(sql)
+        for title, rows in self._previews:
+            yield title, self._runner.connection.sql(f"SELECT * FROM {rows}")
 
     # The next three are shorthands for functions of higher layers, which are imported when they are called.
 

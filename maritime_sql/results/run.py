@@ -7,7 +7,6 @@ from functools import update_wrapper
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.tables import Table
 from maritime_sql.options.engine import EngineOptions
 from maritime_sql.options.run import RunOptions
 from maritime_sql.results.cache import StoreCache
@@ -120,24 +119,13 @@ def open_runner(options: RunOptions) -> DuckRunner:
 
 def _settle(runner: DuckRunner, findings: Findings, stores: Stores, *, keeps_tables: bool) -> None:
     """Compute the views that may read a store, since it is about to change or close, and make all local."""
-    tables = {
-        name: runner.query(name, f"SELECT * FROM {rows}") if isinstance(rows, str) else rows
-        for name, rows in findings.tables.items()
-    }
     if stores.is_adding or (stores.read_from and keeps_tables):
-        tables = {name: rows and rows.materialize() for name, rows in tables.items()}
+        findings.tables = {name: rows and rows.materialize() for name, rows in findings.tables.items()}
     if stores.is_adding or stores.read_from:
-        findings.previews = [
-            each._replace(step=each.step.materialize()) if isinstance(each.step, Table) else each
-            for each in findings.previews
-        ]
-    findings.tables = tables
-    shown = [each.step for each in findings.previews]
+        findings.previews = [each._replace(rows=each.rows.materialize()) for each in findings.previews]
     tracks = stores.tracks if stores.tracks and are_tracks_due(stores) else ()
-    runner.gather(
-        [table.name for table in (*tables.values(), *shown, *tracks) if isinstance(table, Table)],
-        [step for step in shown if not isinstance(step, Table)],
-    )
+    shown = [each.rows for each in findings.previews]
+    runner.gather([table for table in (*findings.tables.values(), *shown, *tracks) if table])
 
 
 def _end_shown_script(options: RunOptions, findings: Findings) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypedDict
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import Step, identifier
+from maritime_sql.engine.steps import identifier
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StorageError
 from maritime_sql.results.record import FORMAT_VERSION, RUNS, Run
@@ -82,7 +82,7 @@ class Store(ABC):
         """Oldest first. A table of the user's that is named `runs` holds none."""
         if not self.has_own_runs():
             return []
-        rows = self.runner.records(Step("results/runs", f"SELECT * FROM {self.sources[RUNS]}", False))
+        rows = self.runner.existing(self.sources[RUNS]).records()
         self.check_format(max((row["format_version"] or 0 for row in rows), default=0))
         return sorted(map(Run.from_row, rows), key=lambda run: (run.finished_ts, run.run_id))
 
@@ -111,7 +111,7 @@ class Store(ABC):
 
     def columns(self, name: str) -> dict[str, str]:
         """The name and SQL type of each column, with those that the user has added."""
-        return self.runner.columns(self.sources[name])
+        return self.runner.existing(self.sources[name]).columns()
 
     def own_columns(self, name: str) -> dict[str, str]:
         """The columns that the package made. Those of a table that no run wrote count as such."""
@@ -128,7 +128,7 @@ class Store(ABC):
         return self.runner.query(name, f"SELECT {columns} FROM {self.sources[name]}", portable=False)
 
     def count(self, name: str) -> int:
-        return self.runner.count(self.sources[name])
+        return self.runner.existing(self.sources[name]).count()
 
     def digest(self, name: str, *, is_exact: bool = True) -> str:
         """Equal for tables that hold the same rows. Those are hashed only if they may have changed.

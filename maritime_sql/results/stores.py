@@ -94,8 +94,6 @@ def opened_stores(runner: DuckRunner) -> Iterator[Stores]:
             stores.sources += stores.destinations
             if options.connection is not None and not options.db:
                 stores.sources.append(database_of_connection(runner))
-        for store in stores.sources:
-            runner.stored = store.sources | runner.stored
         _of_runner[runner] = stores
         stack.callback(_of_runner.pop, runner)
         yield stores

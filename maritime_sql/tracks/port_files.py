@@ -54,9 +54,3 @@ def read_port_list(runner: DuckRunner, path: object) -> Table:
             "which sets such rows aside."
         )
     return listed.ports
-
-
-def read_all_ports(runner: DuckRunner, path: object, options: object) -> int:
-    vars(runner)["held_ports"] = ports = read_port_list(runner, path)
-    runner.alias(ports.name, "listed_ports")
-    return ports.count()

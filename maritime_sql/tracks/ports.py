@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.sphere import chord_m
 from maritime_sql.engine.tables import Table
 from maritime_sql.tracks.coast import shore_distances
-from maritime_sql.units import DEGREE_M
+from maritime_sql.units import DEGREE_M, chord_m
 
 WORLD_PORT_INDEX = Path(__file__).parent.parent / "reference" / "world_port_index.parquet"
 

@@ -170,9 +170,9 @@ def selection_sentences(facts: dict[str, Any]) -> list[str]:
     limits = [
         start and f"from {start} UTC",
         end and f"before {end} UTC",
-        "bbox" in facts and f"in the box {','.join(f'{edge:g}' for edge in facts['bbox'])}",
-        "areas" in facts and f"in {counted(facts['areas'], 'area')}",
-        "ships" in facts and f"with {counted(facts['ships'], 'chosen ship')}",
+        facts.get("bbox") and f"in the box {','.join(f'{edge:g}' for edge in facts['bbox'])}",
+        facts.get("areas") and f"in {counted(facts['areas'], 'area')}",
+        f"with {counted(facts['ships'], 'chosen ship')}" if "ships" in facts else None,
     ]
     sentences = [f"Kept only the results {', '.join(filter(None, limits))}."] if any(limits) else []
     sentences += area_sentences(facts)

@@ -6,8 +6,8 @@ import pyarrow
 from maritime_sql.analyses.clusters.config import GroupConfig
 from maritime_sql.analyses.clusters.tracker.arrays import to_arrow
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.sphere import KNOT_M_PER_S
 from maritime_sql.engine.tables import Outputs, Table
+from maritime_sql.units import KNOT_M_PER_S
 
 _MOST_LEGS = 48
 

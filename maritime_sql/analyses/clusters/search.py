@@ -13,10 +13,10 @@ from maritime_sql.analyses.clusters.tracker.common import TooManyError
 from maritime_sql.analyses.clusters.tracker.joining import ShardJoiner
 from maritime_sql.analyses.clusters.tracker.shard import track_shard
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.sphere import chord_m
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import BudgetError, option_name
 from maritime_sql.tracks.close_pairs import Placed, close_pairs
+from maritime_sql.units import chord_m
 
 FIRST_SHARD_POINTS = 100_000
 """Shards start small, so that a crowd is refused early, and then double."""
