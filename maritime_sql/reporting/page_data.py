@@ -13,7 +13,7 @@ from maritime_sql.reporting.packing import pack
 from maritime_sql.reporting.parts import Column, Listing, Row
 from maritime_sql.reporting.stored import Stored
 
-MOST_ROWS = 100_000
+_MOST_ROWS = 200_000
 _TABLES_BYTES = 5_000_000
 _BYTES_PER_FIX = 5.2
 _MOST_VISITS = 450_000
@@ -76,7 +76,7 @@ def pack_tables(
         columns = [column for column in listing.columns if column.key in values]
         return PackedTable(listing, columns, len(values["id"]), listing.rows.count(), pack(values))
 
-    tables = {listing.name: packed(listing, stored.options.top or MOST_ROWS) for listing in listings}
+    tables = {listing.name: packed(listing, stored.options.top or _MOST_ROWS) for listing in listings}
     while not stored.options.top and sum(len(table.text) for table in tables.values()) > _TABLES_BYTES:
         largest = max(tables.values(), key=lambda table: len(table.text))
         if largest.n_rows < 1000:

@@ -16,6 +16,8 @@ from maritime_sql.errors import InputError, OptionError
 from maritime_sql.options.report import ReportOptions
 from maritime_sql.reporting.maps.frame import Frame, Numbers, seam_deg
 from maritime_sql.reporting.parts import Row
+from maritime_sql.results.datasets import AIS
+from maritime_sql.results.tracks import TRACKS, tracks_in
 from maritime_sql.results.opening import open_store
 from maritime_sql.results.record import Run
 from maritime_sql.results.result import Result
@@ -109,7 +111,7 @@ class Stored:
     @cached_property
     def positions_name(self) -> str | None:
         """The best of the tables that hold fixes."""
-        return next(filter(self.has_rows, ("ais.tracks", "ais.positions", "trips.positions")), None)
+        return next(filter(self.has_rows, (TRACKS, "ais.positions", "trips.positions")), None)
 
     @cached_property
     def frame(self) -> Frame:
@@ -203,6 +205,12 @@ def _from_store(runner: DuckRunner, options: ReportOptions) -> Stored:
         )
     runs = store.standing_runs()
     tables = {name: runner.existing(source) for name, source in store.sources.items()}
+    made_from = (tracks_in(store) or {"digests": []})["digests"]
+    if any(
+        digest and not store.has_digest(name, digest, is_exact=False)
+        for name, digest in zip(AIS.tables, made_from, strict=False)
+    ):
+        del tables[TRACKS]  # They lack what was loaded after the last analysis.
     stored = Stored(runner, options, tables, runs)
     stored.stale_commands = {stale.run.command for stale in stale_runs(store)}
     stored.stale_sentences = stale_sentences(store, is_exact=True)

@@ -30,11 +30,7 @@ GROUP BY ALL
 ORDER BY ALL;
 
 -- step: located (view). The positions, without the (0, 0) that a receiver sends when it has no fix.
-SELECT
-    vessel_id,
-    lon,
-    lat
-FROM {positions}
+SELECT * FROM {positions}
 WHERE lon != 0 OR lat != 0;
 
 -- step: longitudes (view). One row per whole degree of longitude that has more than stray positions.

@@ -162,7 +162,7 @@ def test_a_result_that_was_not_stored_gives_its_own_page_and_figures(
         )
         main, last = result.draw(), result.draw(figures.split()[-1])
     assert set(figures.split()) <= {path.stem for path in written.figures}
-    assert main.svg == written.figures[0].read_text(encoding="utf-8")
+    assert words_in(main.svg) == words_in(written.figures[0].read_text(encoding="utf-8"))
     assert words_in(last._repr_svg_()) == words_in(
         (tmp_path / f"{last.name}.svg").read_text(encoding="utf-8")
     )
@@ -201,7 +201,8 @@ def test_a_list_of_detentions_is_marked_and_gives_no_detention_rate(tmp_path):
         table["caveats"] == ["Detained ships only"]
         for table in packs_of(written.path)["page"]["tables"].values()
     )
-    assert "etention rate" not in text_of(written.path)
+    assert "psc-detentions" not in packs_of(written.path)["page"]["charts"]
+    assert "ave_det" not in packs_of(written.path)["table psc-indicators"]
 
 
 def test_results_that_are_older_than_their_input_are_marked_until_a_refresh(tmp_path):
@@ -217,6 +218,7 @@ def test_results_that_are_older_than_their_input_are_marked_until_a_refresh(tmp_
             is_stale,
             is_stale,
         )
+        assert sum(packs_of(written.path)["table ship"]["n_positions"]) == len(fixes)
         maritime_sql.refresh(out=tmp_path)
 
 

@@ -43,9 +43,9 @@ def is_inside(ring, corners, x, y):
 def test_land_is_where_an_atlas_has_it(half_deg):
     for place, (lon, lat) in (LAND | WATER).items():
         frame = Frame.around([lon - half_deg, lon + half_deg / 2], [lat - half_deg, lat + half_deg / 2])
-        assert is_inside(*land(DuckRunner(RunOptions()), frame, frame.reach, 30_000), *frame.project([lon], [lat])[0]) == (
-            place in LAND
-        ), place
+        assert is_inside(
+            *land(DuckRunner(RunOptions()), frame, frame.reach, 30_000), *frame.project([lon], [lat])[0]
+        ) == (place in LAND), place
 
 
 @pytest.mark.slow

@@ -84,7 +84,10 @@ def _findings(stored: Stored, listing: Listing, first: Row) -> list[Finding]:
     total = counted(listing.rows.count(), "time")
     text = f"{counted(pair['pairs'], 'pair')} of ships stayed close together at low speed, {total} in all."
     longest = "The longest encounter"
-    if "is_lead" in first:
+    parameters = stored.run("encounters").parameters
+    if parameters["ports"] == "none":
+        text += " No ports were used, so ships that were tied up side by side count too."
+    elif "is_lead" in first:
         n_leads = stored.select(listing.rows, "", "is_lead").count()
         text += (
             f" Of these, {n_leads:,} had no ordinary explanation."

@@ -1,5 +1,7 @@
 """Flocks and convoys."""
 
+import math
+
 from maritime_sql.reporting.charts import GREY, amount, paired_bars, timeline, whole_numbers
 from maritime_sql.reporting.maps.drawing import CloseUp, Dot, close_ups, overview
 from maritime_sql.reporting.parts import Chart, Column, Finding, Listing, Map, Part, Row, Section, View
@@ -55,10 +57,14 @@ def _listing(stored: Stored) -> Listing:
     if stored.has("clusters.top_groups"):
         sql = "SELECT groups.*, top.rank AS top_rank FROM {groups} LEFT JOIN {top} USING (group_id)"
         groups = stored.query(sql, groups=groups, top=stored["clusters.top_groups"])
-        caption = "Those that sailed furthest come first, but variants of the same ships are moved down."
+        caption = "Those that travelled furthest together come first, but variants of the same ships are moved down."
     series = "if(kind = 'clique', 'Flock', 'Convoy')"
     rows = stored.select(
-        groups, "top_rank, distance_m DESC, id", id="group_id", ships="members", series=series
+        groups,
+        "top_rank, travels_together DESC, headway_m DESC, distance_m DESC, id",
+        id="group_id",
+        ships="members",
+        series=series,
     )
     return Listing(
         "group",
@@ -76,7 +82,7 @@ def _listing(stored: Stored) -> Listing:
 
 
 def _journey(group: Row) -> str:
-    distance_nmi = group["distance_m"] / NAUTICAL_MILE_M
+    distance_nmi = min(group.get("headway_m", math.inf), group["distance_m"]) / NAUTICAL_MILE_M
     return f"{distance_nmi:,.1f} nautical miles in {duration_text(group['duration_s'])} from {moment(group['start_ts'])}"
 
 
@@ -92,9 +98,14 @@ def _findings(stored: Stored, first: Row) -> list[Finding]:
         for noun, words in meanings.items()
         if totals[f"{noun}s"]
     ]
+    milling = ""
+    if "travels_together" in first and (
+        n_milling := stored.select(_TABLE, "", "NOT travels_together").count()
+    ):
+        milling = f" In {n_milling:,} of them, the ships only milled about one place."
     return [
         Finding(
-            f"Ships moved together in {listed(kinds)}. The largest had {totals['largest_size']:,} ships.",
+            f"Ships moved together in {listed(kinds)}.{milling} The largest had {totals['largest_size']:,} ships.",
             "group",
             totals["largest_id"],
         ),

@@ -18,6 +18,7 @@ _EXCESS = Column(
     "count",
     "the inspections with both sides beyond what chance gives, when each inspection keeps its number of deficiencies.",
 )
+_BEATS_CHANCE = Column("beats_chance", "Beats chance", "flag", "yes if the excess is too large to be luck.")
 _CHANGED = Column(
     "has_changed",
     "Changed over time",
@@ -60,21 +61,21 @@ def section(stored: Stored) -> Section | None:
         )
     if stored.has_rows("psc.rules"):
         rules = _rules(stored)
-        rule = mined.simplest(stored, rules)
-        nouns = (
-            "inspections of detained ships" if "detained_only" in stored.run("psc rules").caveats else _NOUNS
-        )
-        text = mined.in_words(rule, f"{nouns} ({rule['stratum']})" if rule["stratum"] else nouns, name)
-        found.findings = [Finding(text, "psc-rules", rule["id"])]
+        found.findings = [_finding(stored, rules, name)]
         columns = [
             ID,
             *mined.side_columns(name),
+            _BEATS_CHANCE,
             _EXCESS,
             *mined.measure_columns(_NOUNS),
             _CHANGED,
             *setting_column,
         ]
-        caption = "The rules come in order of their excess." if "excess" in rule else mined.SUREST_FIRST
+        caption = (
+            "Rules that beat chance come first, and then those with the largest excess."
+            if "excess" in rules.columns()
+            else mined.SUREST_FIRST
+        )
         found.parts += network_figures(stored, settings, name)
         found.parts += [
             Listing("psc-rules", "Rules", caption, columns, rules, "psc.rules"),
@@ -86,8 +87,21 @@ def section(stored: Stored) -> Section | None:
     return found
 
 
+def _finding(stored: Stored, rules: Table, name: mined.Namer) -> Finding:
+    sound = stored.select(rules, "", stored.column_or("psc.rules", "beats_chance", "true"))
+    if not sound.count():
+        text = (
+            "No rule is stronger than chance can explain, given that some inspections find many deficiencies."
+        )
+        return Finding(text, "psc-rules")
+    rule = mined.simplest(stored, sound)
+    nouns = "inspections of detained ships" if "detained_only" in stored.run("psc rules").caveats else _NOUNS
+    text = mined.in_words(rule, f"{nouns} ({rule['stratum']})" if rule["stratum"] else nouns, name)
+    return Finding(text, "psc-rules", rule["id"])
+
+
 def _rules(stored: Stored) -> Table:
-    order = "excess DESC, surplus DESC, id"
+    order = "beats_chance DESC, excess DESC, surplus DESC, id"
     rules = mined.ordered_rules(stored, "psc", order)
     if not stored.has("psc.stability"):
         return rules
