@@ -111,6 +111,8 @@ FROM {tested}
 CROSS JOIN low_grades
 WHERE
     tested.p_adjusted <= $significance
+    -- Among very many accidents a slight excess is significant, so the lift must also be there beyond chance.
+    AND (tested.chance_lift = 1 OR tested.lift >= $min_lift * coalesce(tested.chance_lift, 0))
     AND NOT list_has_any(tested.antecedent || tested.consequent, low_grades.items)
 ORDER BY tested.level = 'cross', len(tested.antecedent), tested.confidence_low DESC, tested.rule_id ASC;
 

@@ -84,6 +84,7 @@ def find_rules(
         **known,
         shuffle_tests=shuffle_tests,
         significance=SIGNIFICANCE,
+        min_lift=config.min_lift,
         least_high_grade=(coding.top_grade + 1) // 2,
     ).values()
     listed = runner.run(
