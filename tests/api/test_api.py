@@ -25,6 +25,7 @@ CALLS = {
     "cooccur": (ONE_DAY, {}),
     "clusters": (ONE_DAY, {}),
     "encounters": (ONE_DAY, {}),
+    "events": (ONE_DAY, {}),
     "load_ports": ("SELECT 'Brest' AS name, -4.5 AS lon, 48.4 AS lat", {}),
     "load_psc": (f"FROM '{samples.SYNTHETIC_INSPECTIONS}'", {}),
     "psc_profile": (f"FROM '{samples.SYNTHETIC_INSPECTIONS}'", {}),

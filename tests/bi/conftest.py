@@ -30,22 +30,25 @@ def full(tmp_path_factory):
     folder = tmp_path_factory.mktemp("full")
     (folder / "baskets.csv").write_text("tug,barge\ntug,barge\ntug\n")
     (folder / "ports.csv").write_text("name,lon,lat\nBrest,-4.5,48.4\n")
+    (folder / "zone.wkt").write_text("POLYGON ((-74.05 40.68, -74.03 40.68, -74.03 40.7, -74.05 40.68))")
     listing = {"list_transactions": True}
+    by_and_ranking = {"by": "time_of_day", "compare_ranking": "fatigue,awareness"}
     return store_all(
         folder,
         [
             ("load_ais", samples.NEW_YORK_AIS, {}),
             ("trips", None, {}),
-            ("cooccur", None, listing),
+            ("cooccur", None, {"count_candidates": True, **listing}),
             ("clusters", None, {"sweep_size": "5,6"}),
             ("encounters", None, {"port_distance": "0m", "min_duration": "1h"}),
+            ("events", None, {"zones": folder / "zone.wkt"}),
             ("load_psc", samples.SYNTHETIC_INSPECTIONS, {}),
             ("psc_profile", None, {}),
-            ("psc_rules", None, listing),
+            ("psc_rules", None, {"stability": "year", **listing}),
             ("psc_suggest", None, {"evaluate": True}),
             ("psc_suggest", None, {"found": "07105"}),
             ("load_accidents", samples.SYNTHETIC_ACCIDENTS, {}),
-            ("accidents", samples.SYNTHETIC_ACCIDENTS, {}),
+            ("accidents", samples.SYNTHETIC_ACCIDENTS, by_and_ranking),
             ("rules", folder / "baskets.csv", {"baskets": True, **listing}),
             ("load_ports", folder / "ports.csv", {}),
         ],
@@ -68,8 +71,9 @@ def empty(tmp_path_factory):
             ("cooccur", None, listing),
             ("clusters", None, {"sweep_size": "5,6"}),
             ("encounters", None, {}),
+            ("events", None, {}),
             ("psc_rules", samples.SYNTHETIC_INSPECTIONS, listing),
-            ("accidents", samples.SYNTHETIC_ACCIDENTS, {"method": "exact", **nothing}),
+            ("accidents", samples.SYNTHETIC_ACCIDENTS, {"method": "exact", "by": "time_of_day", **nothing}),
             ("rules", folder / "baskets.csv", {"baskets": True, **listing}),
         ],
     )

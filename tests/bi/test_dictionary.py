@@ -5,10 +5,13 @@ from itertools import groupby
 from pathlib import Path
 
 import duckdb
+import pytest
 
 import maritime_sql
 from maritime_sql.results.dictionary import comments_of
 from maritime_sql.results.macros import all_macros
+
+pytestmark = pytest.mark.slow
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "dictionary.md"
 OPENING = """# Data dictionary

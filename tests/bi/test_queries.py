@@ -15,6 +15,8 @@ import pytest
 import maritime_sql
 from maritime_sql.results.macros import all_macros
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).resolve().parents[2]
 RECIPES = dict(
     re.findall(r"### (.*?)\n.*?```sql\n(.*?)```", (ROOT / "docs/cookbook.md").read_text(), re.DOTALL)

@@ -10,6 +10,8 @@ import shapely
 
 import maritime_sql
 
+pytestmark = pytest.mark.slow
+
 # The rows of (owner's id, element) that a list column must equal.
 TWINS = {
     ("itemsets", "items"): "itemset_id, item FROM {}.itemset_items",
