@@ -1,4 +1,4 @@
--- One row a column of a table or view in this database, with its comment and its table's.
+-- One row per column of a table or view in this database, with its comment and its table's.
 -- Example: FROM data_dictionary WHERE table_name = 'itemsets'
 CREATE OR REPLACE VIEW data_dictionary AS
 WITH relations AS (
