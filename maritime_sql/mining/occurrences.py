@@ -8,6 +8,7 @@ from maritime_sql.mining.itemsets import FrequentSets
 class Occurrences:
     def __init__(self, runner: Runner, found: FrequentSets, min_size: int) -> None:
         self._runner = runner
+        self._transactions = found.transactions
         self._largest_size = found.tree.size
         self.generators = runner.output(
             "mining/occurrences", "generators", sets=found.sets, min_size=min_size
@@ -16,7 +17,6 @@ class Occurrences:
         self._inputs = {
             "generators": self.generators,
             "pair_words": found.pair_words,
-            "bit_positions": found.transactions.bit_positions,
             "baskets": found.transactions.baskets,
             "items": found.transactions.items,
             "lists_single_items": min_size == 1,
@@ -39,4 +39,5 @@ class Occurrences:
         return self._output("occurrences", words=words, word_baskets=word_baskets)
 
     def _output(self, name: str, **arguments: object) -> Table:
+        arguments["bit_positions"] = self._transactions.bit_positions
         return self._runner.output("mining/occurrences", name, **self._inputs, **arguments)

@@ -1,50 +1,41 @@
 """Transactions, in the form that every search starts from: counted items and the bitmaps of pairs."""
 
-from typing import NamedTuple
+from functools import cached_property
 
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Outputs, Table
 
-INDEX_TABLES = ("items", "shared", "bit_positions", "totals")
+INDEX_TABLES = ("items", "shared", "totals")
 _KEPT_FROM_COUNT = 5
 """A store keeps the bitmaps of items and pairs that occur this often, which serve every higher threshold."""
 
 
-class Transactions(NamedTuple):
-    baskets: Table
-    """The rows as they were given."""
-    items: Table
-    """`item, label, count, code`, where codes run from the rarest."""
-    shared: Table
-    """`basket, code` for the transactions that hold two or more items."""
-    bit_positions: Table
-    """The same rows with `bit_no`."""
-    total: int
-    n_filled: int
-    """The transactions that hold anything."""
-    n_items: int
-    n_entries: int
-    """The sum of the items' counts."""
-    highest_count: int
-    is_kept: bool
-    """Whether a store keeps these tables for later runs."""
-
-    @staticmethod
-    def of(baskets: Table, indexed: Outputs, total: int | None = None, *, is_kept: bool) -> "Transactions":
+class Transactions:
+    def __init__(
+        self, runner: Runner, baskets: Table, indexed: Outputs, total: int | None, is_kept: bool
+    ) -> None:
         """`indexed` has the `INDEX_TABLES` that `sql/mining/transactions.sql` made of `baskets`."""
-        filled, items, entries, highest_count = indexed.totals.row()
-        return Transactions(
-            baskets=baskets,
-            items=indexed["items"],
-            shared=indexed.shared,
-            bit_positions=indexed.bit_positions,
-            total=filled if total is None else total,
-            n_filled=filled,
-            n_items=items,
-            n_entries=entries,
-            highest_count=highest_count,
-            is_kept=is_kept,
-        )
+        self._runner = runner
+        self.baskets = baskets
+        self.items = indexed["items"]
+        """`item, label, count, code`, where codes run from the rarest."""
+        self.shared = indexed.shared
+        """`basket, code` for the transactions that hold two or more items."""
+        totals = indexed.totals.record()
+        self.n_filled: int = totals["filled"]
+        """The transactions that hold anything."""
+        self.total = self.n_filled if total is None else total
+        self.n_items: int = totals["items"]
+        self.n_entries: int = totals["entries"]
+        """The sum of the items' counts."""
+        self.highest_count: int = totals["highest_count"]
+        self.is_kept = is_kept
+        """Whether a store keeps these tables for later runs."""
+
+    @cached_property
+    def bit_positions(self) -> Table:
+        """The rows of `shared` with `bit_no`. A run that finds its bitmaps in the store needs none."""
+        return self._runner.output("mining/transactions", "bit_positions", shared=self.shared)
 
 
 def count_items(
@@ -68,7 +59,7 @@ def count_items(
     inputs = [baskets, labels] if labels else [baskets]
     is_kept = keep and runner.cache is not None and all(table.fingerprint for table in inputs)
     indexed = runner.reuse("transactions", inputs, None, compute) if is_kept else compute()
-    return Transactions.of(baskets, indexed, total, is_kept=is_kept)
+    return Transactions(runner, baskets, indexed, total, is_kept)
 
 
 def pair_bitmaps(runner: Runner, transactions: Transactions, item_count: int, pair_count: int) -> Outputs:
@@ -100,5 +91,5 @@ def pair_bitmaps(runner: Runner, transactions: Transactions, item_count: int, pa
 
     if not transactions.is_kept:
         return compute()
-    inputs = [transactions.items, transactions.bit_positions]
+    inputs = [transactions.items, transactions.shared]
     return runner.reuse("pair_bitmaps", inputs, (item_count, pair_count), compute)

@@ -3,10 +3,9 @@
 -- A span is a time in which the ship's next fix in the instance is at most `$together_s` away. Ships have
 -- fixes within one stretch of that length exactly when their spans have a moment in common.
 -- inputs: sorted_sightings(basket, item, epoch_s), entries(basket, item, is_first, is_shared),
---     items(item, code), shared(basket), numbered(itemset_id, size, codes),
---     shorter(itemset_id, size, codes, prefix), shorter_spans(prefix, basket, first_code, anchor_s, code)
--- outputs: slot_totals, spans, span_pairs, overlap_bound, wanted_overlaps, first_prefixes, prefixes, common_spans,
---     together
+--     items(item, code), numbered(itemset_id, size, codes), shorter(itemset_id, size, codes, prefix),
+--     shorter_spans(prefix, basket, first_code, anchor_s, code, from_s, to_s)
+-- outputs: slot_totals, spans, wanted_overlaps, first_prefixes, prefixes, common_spans, together
 -- portable: yes
 
 -- step: slot_totals. One row per slot in which a ship was seen.
@@ -85,14 +84,6 @@ SELECT
 FROM {spans} AS a
 INNER JOIN {spans} AS b
     ON a.basket = b.basket AND a.code < b.code AND a.from_s <= b.to_s AND a.to_s >= b.from_s;
-
--- step: overlap_bound (view). One row: the pairs of ships in the instances, which tells how many those can be.
-WITH sizes AS (
-    SELECT count(*) AS n FROM {shared}
-    GROUP BY basket
-)
-
-SELECT CAST(coalesce(sum(n * (n - 1) // 2), 0) AS BIGINT) AS pairs FROM sizes;
 
 -- step: wanted_overlaps. The overlaps of the first ship of a listed set with another of its ships.
 WITH members AS (

@@ -10,9 +10,6 @@ from maritime_sql.mining.descriptions import describe_sets
 from maritime_sql.mining.itemsets import FrequentSets
 from maritime_sql.mining.occurrences import Occurrences
 
-_KEPT_PAIRS_PER_ROW = 8
-"""A store keeps the overlaps of all ships unless the instances are more crowded than this."""
-
 
 class Meetings:
     """The instances behind the sets that a search found."""
@@ -50,7 +47,7 @@ class Meetings:
         )
 
     def _described(self, name: str, sets: Table, describe: Callable[[Table], Table]) -> Table:
-        inputs = [self._instances.transactions.bit_positions]
+        inputs = [self._instances.transactions.shared]
         return describe_sets(self._runner, name, sets, inputs, self._values, describe)
 
     def _find_meetings(self, occurrences: Occurrences, generators: Table) -> Table:
@@ -58,7 +55,13 @@ class Meetings:
         if generators is not occurrences.generators:
             words = self._step("words", all_words=words, generators=generators).materialize()
         slot_bits = occurrences.rows(words, self._step("word_slots", word_baskets=occurrences.word_baskets()))
-        return self._step("generator_meetings", generators=generators, words=words, slot_bits=slot_bits)
+        return self._step(
+            "generator_meetings",
+            generators=generators,
+            words=words,
+            slot_bits=slot_bits,
+            bit_positions=self._instances.transactions.bit_positions,
+        )
 
     def _count_together(self, numbered: Table) -> Table:
         """Narrow the moments that a set's ships share, one member at a time."""
@@ -68,7 +71,7 @@ class Meetings:
             "wanted_overlaps",
             "first_prefixes",
             numbered=numbered,
-            span_pairs=self._overlaps(),
+            **self._instances.visits,
         )
         prefixes, spans, together = start.first_prefixes, None, []
         for member in count(2):
@@ -85,15 +88,3 @@ class Meetings:
             if not spans.count():
                 break
         return runner.union(together)
-
-    def _overlaps(self) -> Table:
-        runner, visits = self._runner, self._instances.visits
-        overlaps = runner.output("cooccur/visits", "span_pairs", spans=visits.spans)
-        if not self._instances.transactions.is_kept:
-            return overlaps
-        (pairs,) = runner.output("cooccur/visits", "overlap_bound", shared=visits.shared).row()
-        if pairs > _KEPT_PAIRS_PER_ROW * visits.shared.count():
-            return overlaps
-        return runner.reuse(
-            "overlaps", [visits.spans], None, lambda: {"span_pairs": overlaps.materialize()}
-        ).span_pairs

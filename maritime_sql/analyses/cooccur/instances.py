@@ -42,7 +42,7 @@ def find_instances(
         return {**indexed, **visits, "cell_centres": cell_centres(runner, indexed.shared, grid)}
 
     kept = runner.reuse("instances", list(gridded.values()), (grid.values, TOGETHER_S), compute)
-    return Instances(Transactions.of(gridded.sightings, kept, is_kept=keep), grid, kept)
+    return Instances(Transactions(runner, gridded.sightings, kept, None, keep), grid, kept)
 
 
 def cell_centres(runner: Runner, shared: Table, grid: Grid) -> Table:
