@@ -78,7 +78,7 @@ stretches AS (
 )
 
 SELECT
-    ship_step(track_no, tick) AS point_key,
+    point_key(track_no, tick) AS point,
     CAST(sum(stretch_mm) OVER (PARTITION BY track_no ORDER BY tick ROWS UNBOUNDED PRECEDING) AS BIGINT)
         AS odometer_mm
 FROM stretches;
@@ -91,8 +91,8 @@ WITH medians AS (
         floor(median(at_end.odometer_mm - at_start.odometer_mm)) / 1e3 AS distance_m
     FROM {memberships}
     INNER JOIN {odometers} AS at_start
-        ON ship_step(memberships.track_no, memberships.start_tick) = at_start.point_key
-    INNER JOIN {odometers} AS at_end ON ship_step(memberships.track_no, memberships.end_tick) = at_end.point_key
+        ON point_key(memberships.track_no, memberships.start_tick) = at_start.point
+    INNER JOIN {odometers} AS at_end ON point_key(memberships.track_no, memberships.end_tick) = at_end.point
     GROUP BY memberships.group_no
 )
 
@@ -155,7 +155,7 @@ middles AS (
         avg(CAST(floor(points.z * 100) AS INTEGER)) AS z
     FROM member_waypoints AS waypoints
     INNER JOIN {member_points} AS points
-        ON ship_step(waypoints.track_no, waypoints.tick) = ship_step(points.track_no, points.tick)
+        ON point_key(waypoints.track_no, waypoints.tick) = point_key(points.track_no, points.tick)
     GROUP BY waypoints.group_no, waypoints.tick
 )
 

@@ -6,8 +6,8 @@ CREATE MACRO utc_time(seconds) AS make_timestamp(CAST(seconds AS BIGINT) * 10000
 -- Whole division that rounds down on every engine, also below zero.
 CREATE MACRO floor_div(dividend, divisor) AS CAST(floor(dividend / divisor) AS BIGINT);
 
--- A ship's number and a tick as one key, which joins faster than two.
-CREATE MACRO ship_step(ship_number, tick_number) AS CAST(ship_number AS BIGINT) * 549755813888 + tick_number;
+-- A track's number and a tick as one key, which joins faster than two.
+CREATE MACRO point_key(track_number, tick_number) AS CAST(track_number AS BIGINT) * 549755813888 + tick_number;
 
 -- A row number and a squared chord as one integer that sorts by millimetres and then by the number.
 CREATE MACRO ranking_key(number, squared_m2) AS
