@@ -87,7 +87,8 @@ SELECT
 FROM {numbered};
 
 -- step: groups. One row per group. It is open if it reaches a tick that an online run may still change. Its
--- ships travel together if they sail further than the link distance, and their middle nearly as far.
+-- ships travel together if they sail twice the link distance, which is further than ships that only pass
+-- each other stay linked, and their middle moves nearly as far.
 WITH classes AS (
     SELECT
         group_id,
@@ -121,8 +122,8 @@ SELECT
     group_pattern(numbered.kind) AS pattern,
     group_key(numbered.kind, numbered.members, numbered.start_tick * $step_s) AS key,
     places.headway_m,
-    numbered.distance_m >= $link_distance_m AND places.headway_m >= $together_share * numbered.distance_m
-        AS travels_together
+    numbered.distance_m >= 2 * $link_distance_m
+    AND places.headway_m >= $together_share * numbered.distance_m AS travels_together
 FROM {numbered}
 INNER JOIN {places} ON numbered.group_id = places.place_no
 LEFT JOIN {nearest_ports} ON numbered.group_id = nearest_ports.place_no
