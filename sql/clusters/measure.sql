@@ -1,6 +1,6 @@
 -- Measures how far each group sailed, and along what path.
 -- inputs: found(group_no, kind, distance_no, members, start_tick, end_tick), points(track_no, tick, x, y, z)
--- outputs: measured, kept, paths
+-- outputs: measured, wanted, kept, slow_totals, paths
 -- portable: yes
 
 -- step: memberships (view). One row per group and member.
@@ -106,11 +106,22 @@ SELECT
 FROM {found}
 INNER JOIN medians ON found.group_no = medians.group_no;
 
--- step: kept (view). The groups that meet the run's own thresholds. A sweep has searched more widely.
+-- step: wanted (view). The groups that meet the run's own thresholds, where the search was wider.
 SELECT * FROM {measured}
 WHERE
-    distance_no = $distance_no AND size >= $min_size AND duration_s >= $min_duration_s
-    AND coalesce(mean_speed_kn, 0) >= $min_speed_kn;
+    list_contains($kinds, kind) AND distance_no = $distance_no AND size >= $min_size
+    AND duration_s >= $min_duration_s;
+
+-- step: kept (view). Those that are fast enough too.
+SELECT * FROM {wanted}
+WHERE coalesce(mean_speed_kn, 0) >= $min_speed_kn;
+
+-- step: slow_totals (view). One row: the number of the others, and the speed of the fastest of them.
+SELECT
+    count(*) AS slow_groups,
+    max(coalesce(mean_speed_kn, 0)) AS fastest_slow_kn
+FROM {wanted}
+WHERE coalesce(mean_speed_kn, 0) < $min_speed_kn;
 
 -- step: paths. The middle of each kept group at its first and last tick, and at even times between them,
 -- about once in each distance that links two ships.

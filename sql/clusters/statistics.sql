@@ -2,17 +2,8 @@
 -- on neither the minimum size nor the minimum duration, so one search at each distance serves them all.
 -- inputs: measured(kind, distance_no, size, duration_s, distance_m, mean_speed_kn),
 --     settings(kind, min_size, min_duration_s, link_distance_m, distance_no, varied)
--- outputs: slow_totals, extremes, sweep, sweep_curves
+-- outputs: extremes, sweep, sweep_curves
 -- portable: no
-
--- step: slow_totals (view). One row: the groups that miss only the minimum speed, and the fastest of them.
-SELECT
-    count(*) AS slow_groups,
-    max(coalesce(mean_speed_kn, 0)) AS fastest_slow_kn
-FROM {measured}
-WHERE
-    distance_no = $distance_no AND size >= $min_size AND duration_s >= $min_duration_s
-    AND coalesce(mean_speed_kn, 0) < $min_speed_kn;
 
 -- step: extremes (view). One row: the largest size and the longest duration of any group.
 SELECT

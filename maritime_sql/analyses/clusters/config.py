@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple, Self
 
 from maritime_sql.analyses.clusters.tracker.common import Thresholds
-from maritime_sql.options.clusters import ClustersOptions, Sweep
+from maritime_sql.options.clusters import GRAPH_TERMS, ClustersOptions, Sweep
 from maritime_sql.units import duration_s, length_m
 
 
@@ -52,9 +52,21 @@ class GroupConfig(NamedTuple):
             self._ticks_in(self.min_link_s),
         )
 
-    def own_thresholds(self) -> dict[str, float]:
-        """The parameters by which a stage picks the run's own groups out of those of a sweep."""
+    def loosened_to_defaults(self) -> "GroupConfig":
+        """A config whose groups include all of this one's."""
+        if self.sweep:
+            return self
+        return self._replace(
+            kinds=tuple(GRAPH_TERMS.values()),
+            min_size=min(self.min_size, ClustersOptions.min_size),
+            min_duration_s=min(self.min_duration_s, duration_s(ClustersOptions.min_duration)),
+            min_speed_kn=min(self.min_speed_kn, ClustersOptions.min_speed),
+        )
+
+    def own_thresholds(self) -> dict[str, object]:
+        """The parameters by which a stage picks the run's own groups out of those of a wider search."""
         return {
+            "kinds": list(self.kinds),
             "distance_no": self.distances_m.index(self.distance_m),
             "min_size": self.min_size,
             "min_duration_s": self.min_duration_s,

@@ -13,10 +13,11 @@ _MOST_LEGS = 48
 
 
 def measure_groups(runner: Runner, found: pyarrow.Table, points: Table, config: GroupConfig) -> Outputs:
-    """Give `measured`, `kept` and `paths`. A group's `group_no` is its row in `found`."""
+    """Give `measured`, and the `paths` of the groups that are kept. A group's `group_no` is its row in `found`."""
     numbered = found.append_column("group_no", to_arrow(np.arange(len(found), dtype=np.int32)))
     return runner.run(
         "clusters/measure",
+        *("measured", "paths"),
         found=runner.from_arrow("found", numbered),
         points=points,
         step_s=config.step_s,
@@ -24,4 +25,11 @@ def measure_groups(runner: Runner, found: pyarrow.Table, points: Table, config: 
         link_distance_m=config.distance_m,
         most_legs=_MOST_LEGS,
         **config.own_thresholds(),
+    )
+
+
+def wanted_groups(runner: Runner, measured: Table, config: GroupConfig) -> Outputs:
+    """Give those `wanted` by size, duration and distance, those `kept` by speed too, and `slow_totals`."""
+    return runner.run(
+        "clusters/measure", "wanted", "kept", "slow_totals", measured=measured, **config.own_thresholds()
     )

@@ -27,17 +27,8 @@ def conclusion(facts: Facts) -> str:
 def notes(facts: Facts) -> list[str]:
     """What kind of groups they are, what was left out, and why an empty result is empty."""
     sentences = []
-    if facts["largest_size"]:
-        travelling, rest = (
-            facts["travelling_groups"],
-            facts["flocks"] + facts["convoys"] - facts["travelling_groups"],
-        )
-        sentences.append(
-            f"The ships travel together in {counted(travelling, 'group')}"
-            + bool(rest)
-            * f"; in {rest:,} they stay in one area, as ferries at a terminal or boats on a fishing ground do"
-            + "."
-        )
+    if n_groups := facts["flocks"] + facts["convoys"]:
+        sentences.append(_on_travelling(facts["travelling_groups"], n_groups))
     if facts["min_link_s"] and "connected" in facts["kinds"]:
         sentences.append(
             f"Ships that were near for under {duration_text(facts['min_link_s'])} did not hold a convoy together; "
@@ -65,6 +56,14 @@ def notes(facts: Facts) -> list[str]:
             f"The table sweep counts the groups at {counted(facts['sweep_settings'], 'setting')}."
         )
     return sentences if facts["largest_size"] else [*sentences, *_why_empty(facts)]
+
+
+def _on_travelling(travelling: int, n_groups: int) -> str:
+    local = "stay around one place, as ferries at a terminal or boats on a fishing ground do"
+    if not travelling:
+        return f"In no group do the ships travel far together. They {local}."
+    rest = f" In the other {n_groups - travelling:,}, they {local}." if travelling < n_groups else ""
+    return f"The ships travel together in {counted(travelling, 'group')}.{rest}"
 
 
 def _why_empty(facts: Facts) -> list[str]:

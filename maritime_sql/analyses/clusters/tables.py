@@ -15,8 +15,8 @@ from maritime_sql.results.result import Findings, Preview
 from maritime_sql.tracks.ports import nearest_ports
 from maritime_sql.tracks.selection import Selector, selection_sentences
 
-_TOGETHER_SHARE = 0.8
-"""The middle of five ships that head in random directions moves about 0.4 times as far as they do."""
+_TOGETHER_SHARE = 0.7
+"""The middle of ships that head within about 45 degrees of each other moves this share of their distance."""
 _OPTIONAL_TABLES = ("sweep", "sweep_curves", "sample_trip")
 
 

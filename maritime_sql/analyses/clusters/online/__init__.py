@@ -42,7 +42,7 @@ def run_online(runner: DuckRunner, source: object, options: ClustersOptions) -> 
         else:
             ais = read_ais(runner, source, options, is_fragment=state.progress.feed_time_s is not None)
             selection, on_input = (
-                Selection.of(options, is_stored=getattr(ais, "is_stored", False)),
+                Selection.of(options, is_stored=ais.is_stored),
                 list(ais.summary),
             )
             pipeline.take(*intake.take(ais), is_last=True)

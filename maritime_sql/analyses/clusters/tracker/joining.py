@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow
 
 from maritime_sql.analyses.clusters.tracker.arrays import split_rows, to_numpy
-from maritime_sql.analyses.clusters.tracker.groups import as_table, no_groups
 from maritime_sql.analyses.clusters.tracker.common import Group, Thresholds, ships_in
+from maritime_sql.analyses.clusters.tracker.groups import as_table, no_groups
 
 
 class ShardJoiner:

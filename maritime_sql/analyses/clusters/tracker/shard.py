@@ -8,11 +8,11 @@ from itertools import islice
 import pyarrow
 
 from maritime_sql.analyses.clusters.tracker.arrays import to_numpy
-from maritime_sql.analyses.clusters.tracker.changes import Spans, changes_of, spans_of, independent_batches
+from maritime_sql.analyses.clusters.tracker.changes import Spans, changes_of, independent_batches, spans_of
 from maritime_sql.analyses.clusters.tracker.cliques import clique_groups
+from maritime_sql.analyses.clusters.tracker.common import Thresholds, TooManyError
 from maritime_sql.analyses.clusters.tracker.connected import connected_groups
 from maritime_sql.analyses.clusters.tracker.groups import as_table, no_groups
-from maritime_sql.analyses.clusters.tracker.common import Thresholds, TooManyError
 
 _GROUPS_AT_ONCE = 20_000
 
