@@ -61,7 +61,15 @@ FROM legs
 GROUP BY group_id;
 
 -- step: group_members (when trips). One row per group and ship, with the ship's trip when the group formed.
-WITH members AS (
+-- Joining on blocks of four hours keeps the search for each trip short.
+WITH blocks AS (
+    SELECT
+        *,
+        unnest(range(floor_div(start_s, 14400), floor_div(end_s, 14400) + 1)) AS block
+    FROM {trips}
+),
+
+members AS (
     SELECT
         group_id,
         start_tick * $step_s AS start_s,
@@ -75,7 +83,10 @@ SELECT
     trips.trip_id,
     trips.class AS trip_class
 FROM members
-ASOF LEFT JOIN {trips} ON members.vessel_id = trips.vessel_id AND members.start_s >= trips.start_s
+LEFT JOIN blocks AS trips
+    ON
+        members.vessel_id = trips.vessel_id AND floor_div(members.start_s, 14400) = trips.block
+        AND members.start_s BETWEEN trips.start_s AND trips.end_s
 ORDER BY members.group_id, members.vessel_id;
 
 -- step: group_members (view, unless trips). Aligned positions belong to no trip.

@@ -11,7 +11,7 @@ SELECT
     unnest(members) AS track_no
 FROM {found};
 
--- step: member_points. The points of each track, from the start of its first group to the end of its last.
+-- step: member_points (view). The points of each track, from the start of its first group to the end of its last.
 WITH spans AS (
     SELECT
         track_no,

@@ -64,6 +64,7 @@ def ports(tmp_path):
     ("seed", "given"),
     [(0, RAW), (1, RAW), (2, RAW | {"clean": False}), (3, ALIGNED), (4, ALIGNED | {"min_duration": "0s"})],
 )
+@pytest.mark.slow
 def test_each_run_equals_a_batch_run_on_all_rows_so_far(tmp_path, ports, seed, given):
     rows = milling(seed) if given.get("aligned") else raw_feed(seed)
     so_far, final = [], set()
@@ -90,6 +91,7 @@ def followed(pieces, **given):
 
 
 @pytest.mark.parametrize("given", [RAW, ALIGNED], ids=["raw", "aligned"])
+@pytest.mark.slow
 def test_events_tell_the_batch_groups_however_the_feed_is_cut(ports, given):
     rows = milling(5) if given.get("aligned") else raw_feed(5)
     events, result = followed(cut(rows, 1, 7), ports=ports, **given)
@@ -108,6 +110,40 @@ def test_events_tell_the_batch_groups_however_the_feed_is_cut(ports, given):
     ]
     iso = "kind, members, strftime(start_ts, '%xT%XZ'), strftime(end_ts, '%xT%XZ'), distance_m"
     assert sorted(ended) == sorted(map(list, rows_of(batch.groups, iso)))
+
+
+def stopping_feed(seed):
+    """Boats that sail between two ports in company, stop or switch off there."""
+    chance, rows = random.Random(seed), []
+    for n in range(5):
+        minute, east_m, heading = chance.randrange(4), 0, 1
+        while minute < 420:
+            for _ in range(30):
+                rows.append((f"s{n}", at(minute, 5 * n), *moved(east_m, 60 * n)))
+                minute, east_m = minute + 1, east_m + 200 * heading
+            is_silent = chance.random() < 0.3
+            for waited in range(20):
+                if not is_silent or waited < 3:
+                    rows.append(
+                        (f"s{n}", at(minute + waited, 5 * n), *moved(east_m + chance.gauss(0, 4), 60 * n))
+                    )
+            minute, heading = minute + 20 + chance.randrange(3), -heading
+    return sorted(rows, key=lambda row: row[1])
+
+
+@pytest.mark.slow
+def test_runs_equal_a_batch_run_through_stops_silences_and_gear(tmp_path):
+    def named(rows):
+        return table(rows).append_column("name", [[{"s4": "NET BUOY 7"}.get(row[0], "Boat") for row in rows]])
+
+    given = {"min_size": 3, "ports": ports_file(tmp_path, West=moved(0, 0), East=moved(6000, 0))}
+    so_far = []
+    for piece in cut(stopping_feed(1), 4, 5):
+        so_far += piece
+        online = clusters(named(piece), state=tmp_path / "state", **given)
+        assert comparable(online) == comparable(clusters(named(so_far), anchorages=False, **given))
+    assert len(online.groups.filter("NOT is_open").fetchall()) > 6
+    assert set(rows_of(online.group_members, "vessel_id")) == {("s0",), ("s1",), ("s2",), ("s3",)}
 
 
 def test_a_group_is_announced_while_it_lasts():
@@ -136,11 +172,13 @@ def test_late_rows_are_accepted_up_to_the_lateness_and_counted_beyond(tmp_path):
 
 
 @pytest.mark.parametrize("given", [RAW, ALIGNED], ids=["raw", "aligned"])
+@pytest.mark.slow
 def test_the_same_input_again_changes_no_group(tmp_path, given):
     first, again = (clusters(table(milling(6)), state=tmp_path / "state", **given) for _ in range(2))
     assert everything(first, ["rejects"]) == everything(again, ["rejects"])
 
 
+@pytest.mark.slow
 def test_the_state_keeps_only_recent_rows(tmp_path):
     for piece in cut(milling(8, minutes=400), 0, 3):
         clusters(table(piece), state=tmp_path / "state", **RAW)
@@ -170,6 +208,7 @@ def test_other_options_or_another_file_are_refused(tmp_path, ports):
 FOLLOW = ["clusters", "--follow", "--aligned", "--min-size", "3", "--min-duration", "3min"]
 
 
+@pytest.mark.slow
 def test_after_a_kill_a_rerun_loses_and_repeats_nothing(cli, tmp_path):
     text = as_csv(milling(9, minutes=200))
     whole = cli(*FOLLOW, stdin=text).stdout.splitlines()
@@ -192,6 +231,7 @@ def test_after_a_kill_a_rerun_loses_and_repeats_nothing(cli, tmp_path):
     assert cli(*FOLLOW, "--state", "state", stdin=text).stdout == ""
 
 
+@pytest.mark.slow
 def test_events_that_could_not_be_sent_are_sent_by_the_next_run(tmp_path):
     rows, given, sent = milling(9), ALIGNED | {"state": tmp_path / "state"}, []
 
@@ -206,11 +246,13 @@ def test_events_that_could_not_be_sent_are_sent_by_the_next_run(tmp_path):
 
 
 @pytest.mark.parametrize("text", ["", "vessel_id,ts,lon,lat\n"])
+@pytest.mark.slow
 def test_an_empty_feed_is_no_error(cli, text):
     assert cli("clusters", "--follow", stdin=text).stdout == ""
 
 
 @pytest.mark.parametrize("given", [RAW, ALIGNED], ids=["raw", "aligned"])
+@pytest.mark.slow
 def test_wrong_dates_far_ahead_make_no_row_late(tmp_path, ports, given):
     rows = milling(6) if given.get("aligned") else raw_feed(6)
     for place, ship, days in ((40, "s1", 4000), (41, "s1", 4001), (300, "s2", 900)):
@@ -224,6 +266,7 @@ def test_wrong_dates_far_ahead_make_no_row_late(tmp_path, ports, given):
     assert comparable(online) == batch
 
 
+@pytest.mark.slow
 def test_a_feed_that_resumes_a_month_later_has_final_steps_again():
     first = milling(7)
     later = [(ship, time + (at(30 * 1440) - at()), *place) for ship, time, *place in first]

@@ -62,6 +62,23 @@ def test_groups_are_those_of_the_definition_however_time_is_cut(seed, monkeypatc
     assert tracked(links_at, borders, thresholds) == expected
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_convoys_are_held_together_by_links_that_last(seed):
+    chance = random.Random(seed)
+    ships, min_ticks = range(1, 7), chance.randint(1, 4)
+    links_at, link_ticks = flickering_links(chance, ships, 70), chance.randint(1, min_ticks)
+    lasting_at = [
+        set.intersection(*links_at[tick : tick + link_ticks + 1]) for tick in range(70 - link_ticks)
+    ]
+    expected = [
+        (kind, members, first, last + link_ticks)
+        for kind, members, first, last in groups_by_definition(lasting_at, ships, 3, min_ticks - link_ticks)
+    ]
+    thresholds = Thresholds(("clique", "connected"), 3, min_ticks, 10**6, 10**6, link_ticks)
+    for borders in ([], sorted(chance.choices(range(min_ticks, 70), k=5))):
+        assert tracked(links_at, borders, thresholds) == sorted(expected)
+
+
 def test_many_fleets_that_never_meet_are_tracked_apart():
     fleets = [tuple(range(first, 1200, 300)) for first in range(300)]
     links_at = [

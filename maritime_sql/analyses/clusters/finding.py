@@ -26,7 +26,7 @@ class GroupFinder:
             self._search = SparkSearch
 
     def find(self, config: GroupConfig, trips: Table | None, fixes: Table) -> Outputs:
-        """Give `measured` and `paths`, and with trips `sample_trip`. They may hold more groups than are wanted.
+        """Give `measured`, `paths` and, with trips, `sample_trip`. There may be more groups than wanted.
 
         Stricter thresholds only filter the groups of the default ones, so those serve if the cache has them.
         """
@@ -42,7 +42,7 @@ class GroupFinder:
         return self._runner.reuse(_CACHE_NAME, inputs, config, compute)
 
     def nearest_misses(self, config: GroupConfig) -> dict[str, Any]:
-        """For an empty result: the largest size that has a group, or else how long any two ships stay near."""
+        """For an empty result: the largest size that has a group, or else how long two ships stay near."""
         smaller = config._replace(min_size=2, sweep=None)
         briefer = smaller._replace(kinds=("clique",), min_duration_s=0, min_link_s=0, min_speed_kn=0)
 

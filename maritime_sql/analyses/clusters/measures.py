@@ -13,7 +13,7 @@ _MOST_LEGS = 48
 
 
 def measure_groups(runner: Runner, found: pyarrow.Table, points: Table, config: GroupConfig) -> Outputs:
-    """Give `measured`, and the `paths` of the groups that are kept. A group's `group_no` is its row in `found`."""
+    """Give `measured`, and `paths` for the kept groups. A group's `group_no` is its row in `found`."""
     numbered = found.append_column("group_no", to_arrow(np.arange(len(found), dtype=np.int32)))
     return runner.run(
         "clusters/measure",

@@ -31,8 +31,8 @@ def notes(facts: Facts) -> list[str]:
         sentences.append(_on_travelling(facts["travelling_groups"], n_groups))
     if facts["min_link_s"] and "connected" in facts["kinds"]:
         sentences.append(
-            f"Ships that were near for under {duration_text(facts['min_link_s'])} did not hold a convoy together; "
-            "--min-link 0 counts them."
+            f"Ships that were near for under {duration_text(facts['min_link_s'])} did not hold a convoy "
+            "together; --min-link 0 counts them."
         )
     if "fixes_on_trips" in facts:
         in_port = facts["fixes"] - facts["fixes_on_trips"] - facts["fixes_in_short_runs"]
@@ -42,7 +42,7 @@ def notes(facts: Facts) -> list[str]:
         )
     if facts.get("gear_ids"):
         sentences.append(
-            f"Left out {counted(facts['gear_ids'], 'id')} of buoys on fishing gear; --gear counts them as ships."
+            f"Left out {counted(facts['gear_ids'], 'id')} of fishing gear; --gear counts them as ships."
         )
     if facts["slow_groups"]:
         sentences.append(
@@ -92,7 +92,8 @@ def _why_empty(facts: Facts) -> list[str]:
     elif facts.get("longest_contact_s", math.inf) < facts["min_duration_s"]:
         sentences.append(
             f"No two ships stay near each other that long: the longest time is "
-            f"{duration_text(facts['longest_contact_s'])}. Lower --min-duration and --min-size, or raise --distance."
+            f"{duration_text(facts['longest_contact_s'])}. Lower --min-duration and --min-size, "
+            "or raise --distance."
         )
     elif "longest_contact_s" in facts and not facts["slow_groups"]:
         sentences.append(
@@ -109,9 +110,9 @@ def online_sentences(facts: Facts) -> list[str]:
         sentences.append(f"Could not read {counted(facts['unread'], 'row')}; see the table rejects.")
     if facts["late"]:
         sentences.append(
-            f"{counted(facts['late'], 'position')} came more than {duration_text(facts['lateness_s'])} behind "
-            "the feed's time and went to the table rejects. Send rows in time order, or start a state with a "
-            "longer --lateness."
+            f"{counted(facts['late'], 'position')} came more than {duration_text(facts['lateness_s'])} "
+            "behind the feed's time and went to the table rejects. Send rows in time order, or start a state "
+            "with a longer --lateness."
         )
     if facts["repeated"]:
         sentences.append(

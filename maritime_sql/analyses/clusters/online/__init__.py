@@ -1,4 +1,4 @@
-"""`--state` and `--follow`: the stages and the tracker of a batch run, on one piece of input after another."""
+"""`--state` and `--follow`: a batch run's stages and tracker, on one piece of input after another."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -45,7 +45,7 @@ class Event(NamedTuple):
 
 
 def as_first_qualified(groups: pyarrow.Table, is_new: Sequence[bool], min_ticks: int) -> pyarrow.Table:
-    """The new groups, each cut short at the tick when it first was a group: old enough, and in no larger one."""
+    """The new groups, each cut short at the first tick when it was old enough and in no larger one."""
     rows = groups.to_pylist()
     began_together: dict[tuple[str, int, int], list[tuple[set[int], int]]] = {}
     for row in rows:

@@ -64,7 +64,7 @@ def needs_interval(options: ClustersOptions) -> bool:
 
 
 def keep_interval(state: State, options: ClustersOptions, interval_s: int) -> None:
-    """Store what follows from the reporting interval too, so that no later version's defaults can change it."""
+    """Store what follows from the interval too, so that no later version's defaults can change it."""
     clock = options.clock(interval_s)
     chosen_s = clock.step_s, clock.max_gap_s, options.cleaning.with_interval(interval_s).look_ahead_s
     state.progress.interval_s = interval_s
