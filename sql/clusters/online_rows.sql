@@ -1,8 +1,9 @@
--- Small steps on the rows of an online run that are not final yet.
--- inputs: positions(vessel_id, epoch_s, lon, lat, sog), waiting(vessel_id, epoch_s, lon, lat),
+-- Handles the rows of an online run that are not final yet.
+-- inputs: positions(vessel_id, epoch_s, lon, lat, sog), held(vessel_id, epoch_s, lon, lat),
 --     ports(port, lon, lat), marked(is_final),
 --     removed(reason, vessel_id, ts, lon, lat), late(vessel_id, epoch_s, lon, lat)
--- outputs: oldest, interval_sample, vessels, fixes, next_waiting, final, open, rejected, ports_digest
+-- outputs: oldest, interval_sample, coverage, not_held,
+--     vessels, fixes, next_waiting, final, open, rejected, ports_digest
 -- portable: no
 
 -- step: oldest (view). One row: the earliest time.
@@ -17,35 +18,38 @@ SELECT
 FROM {positions}
 WHERE epoch_s < $before_s OR $before_s IS NULL;
 
--- step: aligned_rows (view, unless waiting). Aligned positions are not cleaned.
-SELECT * FROM {positions};
+-- step: coverage (view). One row: for how long the sample follows the ship of a typical position.
+SELECT coalesce(median(span_s), 0) AS span_s
+FROM (
+    SELECT max(epoch_s) OVER ship - min(epoch_s) OVER ship AS span_s
+    FROM {interval_sample}
+    WINDOW ship AS (PARTITION BY ship_no)
+) AS spans;
 
--- step: aligned_rows (when waiting). They may have no repeats, so a row that is only sent again counts once.
-SELECT * FROM {waiting}
-UNION ALL
+-- step: not_held. The positions that the state does not hold already.
 SELECT positions.* FROM {positions}
-ANTI JOIN {waiting}
+ANTI JOIN {held}
     ON
-        positions.vessel_id = waiting.vessel_id AND positions.epoch_s = waiting.epoch_s
-        AND positions.lon = waiting.lon AND positions.lat = waiting.lat;
+        positions.vessel_id = held.vessel_id AND positions.epoch_s = held.epoch_s
+        AND positions.lon = held.lon AND positions.lat = held.lat;
 
--- step: vessels. One row per id among them, each of which is one track.
+-- step: vessels. Aligned positions are not cleaned, so each id is one track.
 SELECT
     row_number() OVER (ORDER BY vessel_id) AS track_no,
     vessel_id
-FROM (SELECT DISTINCT vessel_id FROM {aligned_rows}) AS each_once;
+FROM (SELECT DISTINCT vessel_id FROM {positions}) AS each_once;
 
 -- step: fixes (view). The aligned positions, by track.
 SELECT
     vessels.track_no,
-    aligned_rows.epoch_s,
-    aligned_rows.lon,
-    aligned_rows.lat
-FROM {aligned_rows}
-INNER JOIN {vessels} ON aligned_rows.vessel_id = vessels.vessel_id;
+    positions.epoch_s,
+    positions.lon,
+    positions.lat
+FROM {positions}
+INNER JOIN {vessels} ON positions.vessel_id = vessels.vessel_id;
 
 -- step: next_waiting (view). Those that the next run must see again.
-SELECT * FROM {aligned_rows}
+SELECT * FROM {positions}
 WHERE epoch_s > $final_s;
 
 -- step: final (view). The trips or removed positions that no later row can change.

@@ -14,10 +14,10 @@ from tests.clusters.definition import milling
 from tests.tracks.sailing import moved, table
 
 ARCHIVE = Path(__file__).with_suffix(".tar.xz")
-OFF_BREST = moved(-1300, 0, (-4.483333, 48.383333))
+OFF_BREST = moved(-1500, 0, (-4.483333, 48.383333))
 SMALL = {"min_size": 3, "min_duration": "3min", "lateness": "2min"}
 OPTIONS = {
-    "raw": SMALL | {"port_radius": "900m", "max_gap": "4min", "look_ahead": "8min", "trip_gap": "20min"},
+    "raw": SMALL | {"port_radius": "450m", "max_gap": "4min", "look_ahead": "8min", "trip_gap": "20min"},
     "aligned": SMALL | {"aligned": True},
 }
 

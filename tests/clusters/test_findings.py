@@ -56,7 +56,7 @@ def test_ships_that_only_pass_each_other_make_no_convoy():
         row
         for n in range(12)
         for name, knots in (("east", 10), ("west", -10))
-        for row in sail(f"{name}{n}", 20, knots=knots, east_m=2000 * n, north_m=10 * knots)
+        for row in sail(f"{name}{n}", 20, knots=knots, east_m=1860 * n + 15 * knots)
     ]
     assert clusters(table(rows), min_link="0s").groups.fetchall()
     result = clusters(table(rows))

@@ -14,9 +14,11 @@ from maritime_sql.tracks import online as online_tracks
 from maritime_sql.tracks.interval import reporting_interval_s
 from maritime_sql.units import duration_s
 
-_SHORTEST_SAMPLE_S = 3600
+_FIRST_SAMPLE_S = 3600
+_DOUBLINGS = 7
+"""After 128 hours, the reporting interval is taken as it is."""
 _INTERVALS_IN_SAMPLE = 12
-"""A sample shows only the intervals that fit into it, so it must be several times as long as the result."""
+"""A sample shows only the intervals that fit into it, so it must follow ships for many of them."""
 
 
 class _Ticks(NamedTuple):
@@ -43,24 +45,21 @@ class Pipeline:
     def take(self, accepted: Table, details: Table, *, is_last: bool) -> None:
         """Note how the rows change the state. `details` are those of all ships so far."""
         state, progress = self._state, self._state.progress
-        positions = self._runner.union([state["pending"], accepted])
+        if self._options.aligned:
+            # Aligned rows may have no repeats, so those that are only sent again must count once.
+            held = self._runner.union([state[name] for name in ("pending", *progress.carried)])
+            accepted = self._rows("not_held", positions=accepted, held=held)
+            positions = self._runner.union([held, accepted])
+        else:
+            positions = self._runner.union([state["pending"], accepted])
         if progress.interval_s is None:
             self._measure_interval(positions, is_last=is_last)
         final_tick = self._final_tick()
         if not is_last and final_tick in (None, progress.final_tick) and not self._options.aligned:
             state.add("pending", accepted)
             return
-        earlier_tick = progress.final_tick
-        if earlier_tick is None:
-            if self._options.aligned and "waiting" in progress.carried:
-                oldest = self._rows("oldest", positions=self._runner.union([positions, state["waiting"]]))
-            else:
-                oldest = self._rows("oldest", positions=positions)
-            if (oldest_s := oldest.row()[0]) is None:
-                return
-            earlier_tick = oldest_s // self.config.step_s - 1
-            earlier_tick = earlier_tick if final_tick is None else min(earlier_tick, final_tick)
-        period = Period(earlier_tick, earlier_tick if final_tick is None else final_tick)
+        if (period := self._period(positions, final_tick)) is None:
+            return
         if self._options.aligned:
             new = self._aligned_ticks(positions, period)
         else:
@@ -75,7 +74,7 @@ class Pipeline:
             is_last=is_last,
             makes_events=self._options.follow,
         )
-        if final_tick is None and not self._options.aligned:
+        if final_tick is None:
             state.add("pending", accepted)
             return
         for name, rows in new.carried.items():
@@ -105,29 +104,26 @@ class Pipeline:
         return facts | options.clock(self._interval_s)._asdict() | {"look_ahead_s": look_ahead_s} | measured
 
     def _measure_interval(self, positions: Table, *, is_last: bool) -> None:
-        """Files are measured whole. A feed is measured on its first hour, or two, or four, and so on, so that
-        the choice does not depend on how it is cut."""
+        """Files are measured whole. A feed is measured on its first hour, then on its first two, four and so
+        on, so that the choice does not depend on how it is cut."""
         progress = self._state.progress
-
-        def measured_s(before_s: int | None) -> int:
-            sample = self._rows("interval_sample", positions=positions, before_s=before_s)
-            return reporting_interval_s(self._runner, sample)
-
-        progress.is_interval_measured = True
-        complete_s = 0
-        if progress.feed_time_s is not None and progress.first_hour_s is not None:
-            complete_s = progress.feed_time_s - self._lateness_s - progress.first_hour_s
-            sample_s = _SHORTEST_SAMPLE_S
-            while self._options.follow and sample_s <= complete_s:
-                self._interval_s = measured_s(progress.first_hour_s + sample_s)
-                if sample_s >= _INTERVALS_IN_SAMPLE * self._interval_s:
-                    keep_interval(self._state, self._options, self._interval_s)
-                    return
-                sample_s *= 2
-        if is_last:
-            self._interval_s = measured_s(None)
-            if complete_s >= max(_SHORTEST_SAMPLE_S, _INTERVALS_IN_SAMPLE * self._interval_s):
+        first_s, complete_s = progress.first_hour_s or 0, 0
+        if progress.feed_time_s is not None:
+            complete_s = progress.feed_time_s - self._lateness_s - first_s
+        samples = [(_FIRST_SAMPLE_S << doubling, True) for doubling in range(_DOUBLINGS + 1)]
+        samples = [sample for sample in samples if self._options.follow and sample[0] <= complete_s]
+        for sample_s, is_cut in samples + is_last * [(complete_s, False)]:
+            sample, coverage = self._runner.run(
+                "clusters/online_rows",
+                *("interval_sample", "coverage"),
+                positions=positions,
+                before_s=first_s + sample_s if is_cut else None,
+            ).values()
+            self._interval_s, progress.is_interval_measured = reporting_interval_s(self._runner, sample), True
+            needed_s = max(_FIRST_SAMPLE_S // 2, _INTERVALS_IN_SAMPLE * self._interval_s)
+            if coverage.row()[0] >= needed_s or sample_s >= _FIRST_SAMPLE_S << _DOUBLINGS:
                 keep_interval(self._state, self._options, self._interval_s)
+                return
 
     def _delay_s(self) -> int:
         options = self._options
@@ -144,13 +140,24 @@ class Pipeline:
         final_tick = (progress.feed_time_s - self._delay_s() - 1) // self.config.step_s
         return final_tick if progress.final_tick is None else max(final_tick, progress.final_tick)
 
+    def _period(self, positions: Table, final_tick: int | None) -> Period | None:
+        """Until any tick is final, each run starts before the oldest row. None if there is no row yet."""
+        earlier_tick = self._state.progress.final_tick
+        if earlier_tick is None:
+            (oldest_s,) = self._rows("oldest", positions=positions).row()
+            if oldest_s is None:
+                return None
+            earlier_tick = oldest_s // self.config.step_s - 1
+        if final_tick is None:
+            return Period(earlier_tick, earlier_tick)
+        return Period(min(earlier_tick, final_tick), final_tick)
+
     def _aligned_ticks(self, positions: Table, period: Period) -> _Ticks:
         progress, step_s = self._state.progress, self.config.step_s
         fixes, vessels, waiting = self._runner.run(
             "clusters/online_rows",
             *("fixes", "vessels", "next_waiting"),
             positions=positions,
-            waiting=self._state["waiting"] if progress.carried else None,
             final_s=period.final_tick * step_s,
         ).values()
         ticks, _, progress.is_step_proven = aligned_ticks(
