@@ -59,9 +59,6 @@ class RawTable:
     """The name and SQL type of each of the input's columns. Text files give VARCHAR."""
     skipped: Skipped
     _pieces: Sequence[_Piece] = field(default=(), repr=False)
-    options: ReadingOptions = field(default_factory=ReadingOptions)
-    name: str = ""
-    unparsed: str = ""
 
     @cached_property
     def sample(self) -> dict[str, Column]:

@@ -123,7 +123,8 @@ def _settle(runner: DuckRunner, findings: Findings, stores: Stores, *, keeps_tab
         findings.tables = {name: rows and rows.materialize() for name, rows in findings.tables.items()}
     if stores.is_adding or stores.read_from:
         findings.previews = [each._replace(rows=each.rows.materialize()) for each in findings.previews]
-    tracks = stores.tracks if stores.tracks and are_tracks_due(stores) else ()
+    offered = stores.tracks if stores.tracks and are_tracks_due(stores) else None
+    tracks = [offered.rows, offered.linked, offered.vessels] if offered else []
     shown = [each.rows for each in findings.previews]
     runner.gather([table for table in (*findings.tables.values(), *shown, *tracks) if table])
 
