@@ -64,6 +64,8 @@ class Provenance(TypedDict, total=False):
     """What a load added to those that were stored."""
     updated_from_ts: str
     """For a refresh that read only recent fixes: the time of the first new one."""
+    why_in_full: str
+    """For a refresh that tried to, but had to read them all: the reason, as a clause."""
 
 
 class Run(NamedTuple):

@@ -96,8 +96,10 @@ def _repeated(repeat: Repeat, options: RefreshOptions) -> Run:
 
     def compared(runner: DuckRunner, source: object, its_options: Any) -> Findings:
         analyse = partial(analysis, runner, source, its_options)
-        is_extended = not (options.rebuild or repeat.origin)
-        findings = (is_extended and updated_findings(runner, repeat.run, its_options, analyse)) or analyse()
+        is_whole = options.rebuild or repeat.origin
+        findings: Findings = (
+            analyse() if is_whole else updated_findings(runner, repeat.run, its_options, analyse)
+        )
         stores = stores_of(runner)
         tables = {name: rows for name, rows in findings.tables.items() if isinstance(rows, Table)}
         keyed = {name: rows.materialize() for name, rows in tables.items() if "key" in rows.columns()}
@@ -140,7 +142,7 @@ def _concluded(runner: DuckRunner, outcome: Outcome, options: RefreshOptions) ->
 
     summary = []
     for each in outcome.repeated:
-        summary.append(f"Refreshed `{each.command}`. {each.conclusion}".strip())
+        summary.append(f"Refreshed `{each.command}`{_extent(each)}. {each.conclusion}".strip())
         summary += [_change_sentence(name, counts[name]) for name in each.tables if name in counts]
     summary += outcome.sentences
     if not summary:
@@ -160,6 +162,12 @@ def _concluded(runner: DuckRunner, outcome: Outcome, options: RefreshOptions) ->
     facts = {"repeated": [each.command for each in outcome.repeated], "changes": counts}
     caveats = [caveat for each in outcome.repeated for caveat in each.caveats]
     return Findings("refresh", {"changes": changes}, summary, previews, facts=facts, caveats=caveats)
+
+
+def _extent(run: Run) -> str:
+    if reason := run.provenance.get("why_in_full"):
+        return f" from all positions, because {reason}"
+    return " from the recent positions" if "updated_from_ts" in run.provenance else ""
 
 
 def _change_sentence(name: str, counts: Counter[str]) -> str:

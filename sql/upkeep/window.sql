@@ -1,9 +1,9 @@
 -- Finds the fixes that an analysis must read again to give exact results from the time $from_ts on.
 -- Each ship has its own start, far enough back that no trip, stop or call that matters is cut short.
--- inputs: positions(vessel_id, ts), hulls(vessel_id, name, imo, ship_type, is_latest),
+-- inputs: positions(vessel_id, ts), hulls(vessel_id, name, imo, ship_type, first_ts, is_latest),
 --     vessels(vessel_id, name, imo, ship_type), trips(vessel_id, start_ts, end_ts),
 --     stops(vessel_id, start_ts, end_ts), calls(vessel_id, start_ts, end_ts)
--- outputs: has_odd_ids, cuts, recent_positions
+-- outputs: has_odd_ids, cuts, starts, beyond_horizon, recent_positions
 -- portable: no
 
 -- step: has_odd_ids (view). One row: whether a loaded id looks like a second track of another.
@@ -38,7 +38,16 @@ SELECT DISTINCT
     make_timestamp(epoch_us(positions.ts) // 3600000000 * 3600000000) AS hour_ts
 FROM {positions}
 SEMI JOIN {active} ON positions.vessel_id = active.vessel_id
-WHERE positions.ts < $from_ts;
+WHERE positions.ts >= $horizon_ts AND positions.ts < $from_ts;
+
+-- step: heard (when far_ids). The hours before the horizon too, for the few ships that need them.
+SELECT * FROM {heard}
+UNION
+SELECT
+    positions.vessel_id,
+    make_timestamp(epoch_us(positions.ts) // 3600000000 * 3600000000) AS hour_ts
+FROM {positions}
+WHERE positions.ts < $horizon_ts AND list_contains($far_ids, positions.vessel_id);
 
 -- step: settled. One row per active ship, with the time before which nothing that has ended can change.
 SELECT
@@ -91,10 +100,20 @@ CROSS JOIN range(1, $most_tracks + 1) AS numbers (track_no);
 
 -- step: contexts. One row per active ship, with the start of what the new results depend on: the stops and calls
 -- that reach the cut, and the stops since the last call that may count as waiting for the next.
-WITH earlier AS (
+WITH last_calls AS (
+    SELECT
+        ship_cuts.vessel_id,
+        ship_cuts.cut_ts,
+        coalesce(max(calls.start_ts), TIMESTAMP '-infinity') AS call_ts
+    FROM {ship_cuts}
+    LEFT JOIN {calls} ON ship_cuts.vessel_id = calls.vessel_id AND ship_cuts.cut_ts > calls.start_ts
+    GROUP BY ship_cuts.vessel_id, ship_cuts.cut_ts
+),
+
+earlier AS (
     SELECT
         events.*,
-        events.end_ts >= ship_cuts.cut_ts AS reaches_cut,
+        events.end_ts >= last_calls.cut_ts AS reaches_cut,
         events.kind = 'call' OR coalesce(
             events.start_ts > to_seconds($approach_s) + lag(events.end_ts) OVER (
                 PARTITION BY events.vessel_id, events.kind ORDER BY events.start_ts
@@ -102,8 +121,8 @@ WITH earlier AS (
             TRUE
         ) AS begins_waiting
     FROM {events}
-    INNER JOIN {ship_cuts} ON events.vessel_id = ship_cuts.vessel_id AND events.start_ts < ship_cuts.cut_ts
-    WHERE events.kind <> 'trip'
+    INNER JOIN last_calls ON events.vessel_id = last_calls.vessel_id
+    WHERE events.kind <> 'trip' AND events.start_ts < last_calls.cut_ts AND events.end_ts >= last_calls.call_ts
 )
 
 SELECT
@@ -134,7 +153,22 @@ SELECT
     TIMESTAMP '-infinity' AS first_ts
 FROM {whole_ids};
 
--- step: recent_positions. The loaded rows of each id from its start on.
+-- step: beyond_horizon. One row per id that may need fixes from before the horizon.
+SELECT DISTINCT starts.vessel_id
+FROM {starts}
+INNER JOIN {hulls} ON starts.vessel_id = hulls.vessel_id
+WHERE starts.first_ts < $horizon_ts AND hulls.first_ts < $horizon_ts;
+
+-- step: recent_positions. The loaded rows of each id from its start on. This scan skips the earlier blocks of rows.
 SELECT positions.*
 FROM {positions}
-INNER JOIN {starts} ON positions.vessel_id = starts.vessel_id AND positions.ts >= starts.first_ts;
+INNER JOIN {starts} ON positions.vessel_id = starts.vessel_id AND positions.ts >= starts.first_ts
+WHERE positions.ts >= $horizon_ts;
+
+-- step: recent_positions (when far_ids). With those before the horizon. This scan skips the other ships' rows.
+SELECT * FROM {recent_positions}
+UNION ALL
+SELECT positions.*
+FROM {positions}
+INNER JOIN {starts} ON positions.vessel_id = starts.vessel_id AND positions.ts >= starts.first_ts
+WHERE positions.ts < $horizon_ts AND list_contains($far_ids, positions.vessel_id);

@@ -6,6 +6,7 @@ everything.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from maritime_sql.engine.duck import DuckRunner
@@ -28,26 +29,25 @@ _MOST_ATTEMPTS = 4
 
 def updated_findings(
     runner: DuckRunner, earlier: Run, options: Any, analyse: Callable[[], Findings]
-) -> Findings | None:
-    """What `analyse` would find in all of the loaded AIS. None if only a full run can tell."""
+) -> Findings:
+    """What `analyse` finds in all of the loaded AIS. If it can, it reads only the recent fixes."""
     stores = stores_of(runner)
-    store = stores.destinations[0]
-    changed_ts = first_change(store, earlier) if earlier.command in _WINDOWS else None
+    changed_ts = first_change(stores.destinations[0], earlier) if earlier.command in _WINDOWS else None
     if changed_ts is None:
-        return None
+        return analyse()
+    reason = "a recent result began too long ago"
     try:
-        window = _WINDOWS[earlier.command](runner, store, earlier, options, changed_ts)
+        window = _WINDOWS[earlier.command](runner, stores.destinations[0], earlier, options, changed_ts)
         for _ in range(_MOST_ATTEMPTS):
             stores.window = window.opened()
-            try:
-                return window.finished(analyse())
-            except WindowTooShortError:
-                continue
-    except NeedsEverythingError:
-        pass
+            with suppress(WindowTooShortError):
+                findings = window.finished(analyse())
+                stores.noted["updated_from_ts"] = changed_ts.isoformat()
+                return findings
+    except NeedsEverythingError as error:
+        (reason,) = error.args
     finally:
         stores.window = None
     stores.splices.clear()
-    stores.noted.pop("updated_from_ts", None)
-    stores.tracks = None
-    return None
+    stores.noted["why_in_full"] = reason
+    return analyse()

@@ -29,7 +29,7 @@ class ClustersWindow(TimeWindow):
         # With so long a gap, the silence that makes a port call depends on it, and so do the trips.
         gaps_s = {self.clock.max_gap_s, self.store.last_writers()["trips.trips"].facts.get("max_gap_s", 0)}
         if options.aligned or options.swept or (len(gaps_s) > 1 and max(gaps_s) >= CALL_SILENCE_S):
-            raise NeedsEverythingError
+            raise NeedsEverythingError("--aligned, --sweep and a --max-gap of hours need them")
         cleaning = options.cleaning.with_interval(self.interval_s)
         lasting_s = duration_s(options.min_duration) + options.min_link_s + 2 * self.clock.step_s
         ticks_s = 2 * delay_s(cleaning, options.trip_config(self.interval_s))
@@ -69,6 +69,6 @@ class ClustersWindow(TimeWindow):
         samples = made.samples.record()
         if not samples["is_fresh_whole"]:
             if not samples["is_stored_still_chosen"]:
-                raise NeedsEverythingError
+                raise NeedsEverythingError("an earlier trip has become the sample trip")
             findings.tables = {**findings.tables, "sample_trip": made.kept_sample}
         return super().finished(findings)

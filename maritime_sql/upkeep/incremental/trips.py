@@ -60,7 +60,7 @@ class TripsWindow(Window):
             for name, id_column in _ID_COLUMNS.items()
         }
         if overall.changes_the_past.row()[0]:
-            raise NeedsEverythingError
+            raise NeedsEverythingError("the harbours, or the kind of station that an id is, have changed")
         self.read_whole({vessel_id for each in joined.values() for (vessel_id,) in each.doubtful.rows()})
         whole = {"vessels": overall.vessels}
         for name, id_column in _ID_COLUMNS.items():
@@ -86,13 +86,12 @@ class TripsWindow(Window):
     def finished(self, findings: Findings) -> Findings:
         findings = super().finished(findings)
         stores, stored = stores_of(self.runner), tracks_in(self.store)
-        stores.noted["updated_from_ts"] = self.changed_ts.isoformat()
         if stores.tracks is None or stored is None or stored["digests"] == ais_digests(stores.digests):
             stores.tracks = None
             return findings
         is_ours = stored["cleaning"] == stores.tracks.cleaning
         if not (is_ours and stored["digests"] == ais_digests(self.earlier.provenance["digests"])):
-            raise NeedsEverythingError
+            raise NeedsEverythingError(f"another analysis has made {TRACKS} since")
         added = self.runner.output("upkeep/fixes", "recent", fresh=stores.tracks.rows, cuts=self.cuts)
         stores.tracks = stores.tracks._replace(rows=self.spliced(TRACKS, self.after_cuts(added)))
         return findings

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, ClassVar, Self
 
 from maritime_sql.engine.duck import DuckRunner
@@ -19,6 +20,8 @@ from maritime_sql.units import duration_s
 
 _LARGEST_SHARE = 0.6
 """A window with more of the fixes than this saves too little."""
+_HORIZON = timedelta(days=28)
+"""Most ships need no fix from longer ago than this. It affects only the speed."""
 _SETTLING_HOURS = 4
 """A run of two fixes becomes a trip with its third, and a short pause becomes a stop."""
 _WARMING_HOURS = 16
@@ -26,7 +29,7 @@ _WARMING_HOURS = 16
 
 
 class NeedsEverythingError(Exception):
-    """Only a run on all the fixes is sure to be right."""
+    """Only a run on all the fixes is sure to be right. Its argument says why, as a clause."""
 
 
 class WindowTooShortError(Exception):
@@ -49,7 +52,7 @@ class Window(ABC):
         self.interval_s = earlier.provenance["choices"].get("reporting_interval_s")
         # With another --min-stop, the stored stops are not those that harbours are found from.
         if not self.interval_s or duration_s(trips_run.parameters["min_stop"]) not in (0, MIN_STOP_S):
-            raise NeedsEverythingError
+            raise NeedsEverythingError("`trips` has another --min-stop than harbours are found with")
         self.clock = options.clock(self.interval_s)
         self.look_ahead_s: int = options.cleaning.with_interval(self.interval_s).look_ahead_s
         self.from_ts = changed_ts - timedelta(seconds=2 * self.look_ahead_s)
@@ -61,12 +64,13 @@ class Window(ABC):
         """By `schema.table`, or a table of this analysis by its name alone."""
         name = table if "." in table else f"{self.earlier.schema}.{table}"
         if name not in self.store.sources:
-            raise NeedsEverythingError
+            raise NeedsEverythingError(f"the store lacks {name}")
         return self.store.read(name)
 
     def opened(self) -> Self:
         silence_s = max(CALL_SILENCE_S, self.clock.max_gap_s + 1)
-        made = self.runner.run(
+        run_stage = partial(
+            self.runner.run,
             "upkeep/window",
             positions=self.stored("ais.positions"),
             hulls=self.stored("ais.vessels"),
@@ -77,6 +81,7 @@ class Window(ABC):
             from_ts=self.from_ts,
             # A ship that fell silent in port makes a call once the data has gone on long enough.
             active_ts=self.from_ts - timedelta(seconds=silence_s),
+            horizon_ts=self.from_ts - _HORIZON,
             doubtful_ids=self._doubtful_ids,
             settling_hours=_SETTLING_HOURS,
             warming_hours=_WARMING_HOURS,
@@ -84,9 +89,14 @@ class Window(ABC):
             approach_s=APPROACH_S,
             most_tracks=MAX_TRANSMITTERS,
         )
-        is_large = made.recent_positions.count() > _LARGEST_SHARE * self.store.count("ais.positions")
-        if is_large or made.has_odd_ids.row()[0]:
-            raise NeedsEverythingError
+        made = run_stage("cuts", "starts", "beyond_horizon", "has_odd_ids", far_ids=None)
+        if far_ids := [vessel_id for (vessel_id,) in made.beyond_horizon.rows()]:
+            made |= run_stage("cuts", "starts", far_ids=far_ids)
+        made |= run_stage("recent_positions", starts=made.starts, far_ids=far_ids)
+        if made.recent_positions.count() > _LARGEST_SHARE * self.store.count("ais.positions"):
+            raise NeedsEverythingError("the new ones bear on most of the others")
+        if made.has_odd_ids.row()[0]:
+            raise NeedsEverythingError("a loaded id ends in # and a number, as a second ship's does")
         self.positions, self.cuts = made.recent_positions, made.cuts
         self.positions.fingerprint = None  # Nothing that is made from a window is worth keeping.
         return self
@@ -117,7 +127,7 @@ class Window(ABC):
     def finished(self, findings: Findings) -> Findings:
         """The findings with all their rejects, and without the figures that are of the window alone."""
         if not self._recent_facts or {name for name, rows in findings.tables.items() if rows} - self.TABLES:
-            raise NeedsEverythingError
+            raise NeedsEverythingError("its options ask for tables about all of the time")
         fresh = findings.tables["rejects"]
         added = self.runner.output(
             "upkeep/fixes", "recent_rejects", stored=self.stored("rejects"), fresh=fresh, cuts=self.cuts
