@@ -6,7 +6,7 @@ from pathlib import Path
 
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Table
-from maritime_sql.results.datasets import AIS, LOADED_TABLES
+from maritime_sql.results.datasets import AIS
 from maritime_sql.results.ownership import harmless_changes
 from maritime_sql.results.record import AddedRows, Run
 from maritime_sql.results.result import Findings
@@ -38,7 +38,7 @@ def stage_changes(stack: ExitStack, changes: Changes, run: Run) -> None:
     harmless = {store: harmless_changes(store, its_changes, inputs) for store, its_changes in changes.items()}
     # The database commits first: that may fail, while the folder only has files to rename.
     for store in reversed(harmless):
-        stack.enter_context(store.staged(harmless[store], [run], LOADED_TABLES))
+        stack.enter_context(store.staged(harmless[store], [run]))
 
 
 def _note_added_positions(runner: Runner, stores: Stores, rows: Table) -> None:

@@ -154,13 +154,10 @@ class Store(ABC):
         return self.digest(name, is_exact=is_exact) == digest
 
     @contextmanager
-    def staged(self, changes: Sequence[Change], runs: Sequence[Run], loaded: Sequence[str]) -> Iterator[None]:
-        """Make the changes and record the runs, all or none: they take effect if the block ends well.
-
-        The digests of the tables named in `loaded` are kept up to date.
-        """
+    def staged(self, changes: Sequence[Change], runs: Sequence[Run]) -> Iterator[None]:
+        """Make the changes and record the runs, all or none: they take effect if the block ends well."""
         for change in changes:
-            self._follow_digest(change, is_loaded=change.name in loaded)
+            self._follow_digest(change)
         if runs:
             records = self.runner.query("results/this_run", "\nUNION ALL\n".join(map(Run.as_query, runs)))
             changes = [*changes, Change(RUNS, records, is_appended=True)]
@@ -169,14 +166,12 @@ class Store(ABC):
         self.runs.extend(runs)
         self.forget_tables()
 
-    def _follow_digest(self, change: Change, *, is_loaded: bool) -> None:
+    def _follow_digest(self, change: Change) -> None:
+        """Added rows add to a digest. That of a replaced table is computed when a run next needs it."""
         known = self.state.setdefault("digests", {})
         before, stamp = known.pop(change.name, None), self.stamp(change.name)
-        if not (change.rows and is_loaded):
-            return
-        if not change.is_appended:
-            known[change.name] = Digest(value=digest_of(change.rows, self.runner), stamp=stamp)
-        elif before and before["stamp"] == stamp and change.rows.columns() == self.own_columns(change.name):
+        is_extended = change.is_appended and before and before["stamp"] == stamp
+        if is_extended and before and change.rows and change.rows.columns() == self.own_columns(change.name):
             value = added_up([before["value"], digest_of(change.rows, self.runner)])
             known[change.name] = Digest(value=value, stamp=stamp)
 

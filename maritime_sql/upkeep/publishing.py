@@ -29,6 +29,6 @@ def publish(database: Store, folder: Store) -> int:
             changes.append(Change(name, database.read(name), run_id=run.run_id))
     runs = [run for run in database.runs if run.run_id not in published]
     if changes or runs:
-        with folder.staged(harmless_changes(folder, changes, ()), runs, LOADED_TABLES):
+        with folder.staged(harmless_changes(folder, changes, ()), runs):
             pass
     return sum(change.rows is not None for change in changes)

@@ -159,14 +159,17 @@ FROM {starts}
 INNER JOIN {hulls} ON starts.vessel_id = hulls.vessel_id
 WHERE starts.first_ts < $horizon_ts AND hulls.first_ts < $horizon_ts;
 
--- step: recent_positions. The loaded rows of each id from its start on. This scan skips the earlier blocks of rows.
+-- step: near_positions (view). The loaded rows of each id from its start on. This scan skips the earlier blocks.
 SELECT positions.*
 FROM {positions}
 INNER JOIN {starts} ON positions.vessel_id = starts.vessel_id AND positions.ts >= starts.first_ts
 WHERE positions.ts >= $horizon_ts;
 
+-- step: recent_positions (unless far_ids).
+SELECT * FROM {near_positions};
+
 -- step: recent_positions (when far_ids). With those before the horizon. This scan skips the other ships' rows.
-SELECT * FROM {recent_positions}
+SELECT * FROM {near_positions}
 UNION ALL
 SELECT positions.*
 FROM {positions}

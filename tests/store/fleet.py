@@ -2,6 +2,7 @@
 
 import math
 import random
+import warnings
 from datetime import datetime, timedelta
 
 import pyarrow
@@ -64,7 +65,8 @@ def call(command, source=None, **options):
 
 
 def ask(query, place):
-    return maritime_sql.sql(query, **place).fetchall()
+    with warnings.catch_warnings(action="ignore"):  # Results may be stale on purpose.
+        return maritime_sql.sql(query, **place).fetchall()
 
 
 def contents(place, *schemas):

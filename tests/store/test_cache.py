@@ -112,16 +112,14 @@ def test_a_damaged_cache_is_made_anew(tmp_path, rows):
 
 
 def test_the_tracks_are_the_positions_that_cleaning_kept(used):
-    kept = "SELECT vessel_id, ts, lon, lat FROM ais.positions EXCEPT SELECT vessel_id, ts, lon, lat FROM trips.rejects"
+    kept = " EXCEPT ".join(
+        f"SELECT vessel_id, ts, lon, lat FROM {each}" for each in ("ais.positions", "trips.rejects")
+    )
     assert ask("SELECT vessel_id, ts, lon, lat FROM ais.tracks ORDER BY ALL", used) == ask(
         f"{kept} ORDER BY ALL", used
     )
-    ((rejects, knots),) = ask(
-        "SELECT (SELECT count(*) FROM trips.rejects), mode(round(speed_kn)) FILTER (speed_kn > 1) FROM ais.tracks",
-        used,
-    )
-    assert rejects > 0
-    assert 9 <= knots <= 12
+    assert ask("FROM trips.rejects", used)
+    assert 9 <= ask("SELECT median(speed_kn) FROM ais.tracks WHERE speed_kn > 1", used)[0][0] <= 12
 
 
 def test_a_store_keeps_its_first_step_until_it_is_replaced(used, rows):
