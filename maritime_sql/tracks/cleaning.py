@@ -26,6 +26,7 @@ _KINK_S = 60
 """Over longer segments, every possible speed is also a possible acceleration."""
 _PIECE_M = 200.0
 _LONGEST_PIECE_S = 300
+_FEW_OUTLIERS = 2000
 BEFORE_ANY_TIME_S = -(2**60)
 
 LastSeen = dict[int, dict[int, Fix]]
@@ -47,6 +48,7 @@ BATCH = Earlier({}, BEFORE_ANY_TIME_S, BEFORE_ANY_TIME_S)
 
 class Cleaned(NamedTuple):
     linked: Table
+    segments: Table
     vessels: Table
     removed: Table
     ordered: Table
@@ -73,60 +75,84 @@ def piece_s(config: CleaningConfig) -> int:
     return max(1, min(_LONGEST_PIECE_S, config.look_ahead_s // 4))
 
 
-def sort_positions(runner: Runner, positions: Table, stations: Table, *, clean: bool) -> Table:
-    """Sort `positions(ship, epoch_s, lon, lat, sog, cog)` by ship number and time."""
-    return runner.output("tracks/sort", "sorted", positions=positions, stations=stations, clean=clean)
+def sort_positions(runner: Runner, positions: Table, stations: Table, *, clean: bool, is_lean: bool) -> Table:
+    """Sort `positions(ship, epoch_s, lon, lat, sog, cog)`. If `is_lean`, empty `sog` and `cog` are left out."""
+    has_reports = not is_lean or bool(runner.output("tracks/sort", "reports", positions=positions).rows())
+    return runner.output(
+        "tracks/sort", "sorted", positions=positions, stations=stations, clean=clean, has_reports=has_reports
+    )
 
 
 def clean_positions(
     runner: Runner,
     positions: Table,
+    n_positions: int,
     stations: Table,
     fixes: Table,
     config: CleaningConfig,
     earlier: Earlier = BATCH,
 ) -> Cleaned:
     """Make tracks of the positions, which `sort_positions` has turned into `fixes`."""
-    has_ties = bool(runner.output("tracks/sort", "ties", sorted=fixes).rows())
+    has_reports = "sog" in fixes.columns()
     ordered, removed = runner.run(
         "tracks/sort",
         *("ordered", "removed"),
-        sorted=fixes,
-        has_ties=has_ties,
-        has_unfit=fixes.count() < positions.count(),
-        max_m_per_s=config.max_m_per_s,
         positions=positions,
         stations=stations,
+        sorted=fixes,
+        has_reports=has_reports,
+        has_ties=bool(runner.output("tracks/sort", "ties", sorted=fixes).rows()),
+        has_unfit=fixes.count() != n_positions,
+        max_m_per_s=config.max_m_per_s,
         clean=config.is_on,
     ).values()
-    del fixes
+    del fixes  # With ties there is a second copy, and this one can go.
     changes, last_seen = _changes(runner, ordered, config, earlier) if config.is_on else (None, {})
     has_changes = bool(changes and changes.count()) or bool(earlier.last_seen)
-    linked = runner.run(
+    buckets = _hashed_outliers(runner, changes) if changes and not earlier.last_seen else []
+    made = runner.run(
         "tracks/link",
-        *("linked", "vessels", *(["outliers"] if has_changes else [])),
+        *("linked", "segments", "vessels", *(["outliers"] if has_changes else [])),
         ordered=ordered,
         stations=stations,
         changes=changes,
+        has_reports=has_reports,
         has_changes=has_changes,
+        needs_sorting=has_changes and not buckets,
+        outlier_keys=buckets,
+        n_buckets=len(buckets),
         known_transmitters=last_seen_table(runner, earlier.last_seen) if earlier.last_seen else None,
     )
     if has_changes:
-        removed = runner.union([removed, linked.outliers]).materialize()
-    return Cleaned(linked.linked, linked.vessels, removed, ordered, last_seen)
+        removed = runner.union([removed, made.outliers]).materialize()
+    return Cleaned(made.linked, made.segments, made.vessels, removed, ordered, last_seen)
+
+
+def link(runner: Runner, ordered: Table, *outputs: str, stations: Table | None = None) -> Outputs:
+    """Outputs of `tracks/link` for fixes that need no change."""
+    flags = {"has_reports": True, "has_changes": False, "needs_sorting": False, "known_transmitters": None}
+    return runner.run("tracks/link", *outputs, ordered=ordered, stations=stations, **flags)
 
 
 def as_read(runner: Runner, positions: Table, stations: Table) -> Outputs:
     """`vessels`, and `unlinked_fixes` as a view of the positions, which are neither cleaned nor sorted."""
-    numbered = runner.output("tracks/sort", "numbered", positions=positions, stations=stations, clean=False)
-    return runner.run(
-        "tracks/link",
-        *("vessels", "unlinked_fixes"),
-        ordered=numbered,
-        stations=stations,
-        has_changes=False,
-        known_transmitters=None,
+    numbered = runner.output(
+        "tracks/sort", "numbered", positions=positions, stations=stations, clean=False, has_reports=True
     )
+    return link(runner, numbered, "vessels", "unlinked_fixes", stations=stations)
+
+
+def _hashed_outliers(runner: Runner, changes: Table) -> list[list[int]]:
+    """The keys of the changes in buckets, if they are a few plain outliers. Each bucket starts with a 0."""
+    if changes.count() > _FEW_OUTLIERS:
+        return []
+    keys = [key for (key,) in runner.output("tracks/conflicts", "outlier_keys", changes=changes).rows()]
+    if None in keys:
+        return []
+    buckets = [[0] for _ in keys]
+    for key in keys:
+        buckets[key % len(keys)].append(key)
+    return buckets
 
 
 def fixes_of(runner: Runner, linked: Table) -> Table:

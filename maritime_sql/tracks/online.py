@@ -18,6 +18,7 @@ from maritime_sql.tracks.cleaning import (
     fixes_of,
     last_seen_in,
     last_seen_table,
+    link,
     number_stations,
     piece_s,
     sort_positions,
@@ -75,13 +76,13 @@ def advance(
     )
     stations = number_stations(runner, known.known_ships, ids_are_mmsi=ids_are_mmsi, clean=cleaning.is_on)
     seen = runner.output("tracks/resume", "seen", stations=stations, clean=cleaning.is_on, **known, **state)
-    sorted_fixes = sort_positions(runner, known.positions, stations, clean=cleaning.is_on)
+    sorted_fixes = sort_positions(runner, known.positions, stations, clean=cleaning.is_on, is_lean=False)
     earlier = Earlier(last_seen_in(seen), cleaned_s, next_cleaned_s)
-    cleaned = clean_positions(runner, known.positions, stations, sorted_fixes, cleaning, earlier)
+    cleaned = clean_positions(runner, known.positions, known.positions.count(), stations, sorted_fixes, cleaning, earlier)
 
     tracks = {"vessels": cleaned.vessels, "cleaned_s": cleaned_s, **known, **state}
     ordered = runner.output("tracks/resume", "ordered", linked=cleaned.linked, **tracks)
-    fixes = fixes_of(runner, runner.output("tracks/link", "linked", ordered=ordered, has_changes=False))
+    fixes = fixes_of(runner, link(runner, ordered, "linked").linked)
     stays = runner.output("tracks/resume", "earlier_stays", fixes=fixes, **tracks)
     stops = checkpoints = None
     if config.min_stop_s:

@@ -27,6 +27,8 @@ class Tracks(NamedTuple):
     ais: AisInput
     interval_s: int
     facts: dict[str, Any]
+    segments: Table | None = None
+    """The fixes with `last_lon` and `last_lat`, if this run has them at hand."""
 
 
 def read_tracks(runner: DuckRunner, source: object, options: CleaningOptions, *, sort: bool = True) -> Tracks:
@@ -40,20 +42,21 @@ def tracks_of(runner: DuckRunner, ais: AisInput, config: CleaningConfig) -> Trac
     stations = cache(
         lambda: number_stations(runner, ais.vessels, ids_are_mmsi=ais.ids_are_mmsi, clean=config.is_on)
     )
-    sorted_fixes: list[Table] = []
+    at_hand: dict[str, Table] = {}
 
     def sort() -> Table:
-        return sort_positions(runner, ais.positions.distribute(), stations(), clean=config.is_on)
+        return sort_positions(runner, ais.positions.distribute(), stations(), clean=config.is_on, is_lean=True)
 
     def measure() -> int:
-        sorted_fixes.append(sort())
-        return reporting_interval_s(runner, sorted_fixes[0])
+        at_hand["sorted"] = sort()
+        return reporting_interval_s(runner, at_hand["sorted"])
 
     def compute() -> dict[str, Table]:
-        linked, vessels, removed, *_ = clean_positions(
-            runner, ais.positions, stations(), sorted_fixes.pop() if sorted_fixes else sort(), config
+        cleaned = clean_positions(
+            runner, ais.positions, ais.tally.kept, stations(), at_hand.pop("sorted", None) or sort(), config
         )
-        tables = {"linked": linked, "vessels": vessels, "removed": removed}
+        at_hand["segments"] = cleaned.segments
+        tables = {"linked": cleaned.linked, "vessels": cleaned.vessels, "removed": cleaned.removed}
         return tables | runner.run("tracks/totals", "totals", **tables)
 
     interval_s = remembered(runner, "reporting_interval_s", measure)
@@ -71,7 +74,7 @@ def tracks_of(runner: DuckRunner, ais: AisInput, config: CleaningConfig) -> Trac
     fixes = fixes_of(runner, kept.linked)
     if config.is_on:
         offer_tracks(runner, kept.linked, kept.vessels, config)
-    return Tracks(fixes, kept.vessels, rejects, ais, interval_s, facts)
+    return Tracks(fixes, kept.vessels, rejects, ais, interval_s, facts, at_hand.get("segments"))
 
 
 def _unsorted(runner: DuckRunner, ais: AisInput) -> Tracks:

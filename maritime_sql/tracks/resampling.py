@@ -14,7 +14,7 @@ def resample_trips(
 
     `by_time` is for finding groups: ticks then lie together by time, and are those that a live feed gives too.
     """
-    return resample(runner, tracks.fixes, trips.blocks, clock, by_time=by_time)
+    return resample(runner, tracks.fixes, trips.blocks, clock, by_time=by_time, segments=tracks.segments)
 
 
 def resample_tracks(runner: Runner, tracks: Tracks, clock: Clock) -> Table:
@@ -23,12 +23,13 @@ def resample_tracks(runner: Runner, tracks: Tracks, clock: Clock) -> Table:
 
 
 def resample(
-    runner: Runner, fixes: Table, trip_blocks: Table | None, clock: Clock, *, by_time: bool
+    runner: Runner, fixes: Table, trip_blocks: Table | None, clock: Clock, *, by_time: bool, segments: Table | None = None
 ) -> Table:
     return runner.output(
         "trips/resample",
         "ticks",
         fixes=fixes,
+        segments=segments,
         trip_blocks=trip_blocks,
         of_trips=trip_blocks is not None,
         by_time=by_time,

@@ -2,7 +2,7 @@
 -- judge. Two fixes conflict if no ship could have sailed between them; a second is added, as times are rounded.
 -- inputs: ordered(ship_no, epoch_s, lon, lat), shared_ships(ship_no),
 --     verdicts(ship_no, piece_no, transmitter_no, reason)
--- outputs: suspects, conflicts, examined, pieces, changes
+-- outputs: suspects, conflicts, examined, pieces, changes, outlier_keys
 -- portable: yes
 
 -- step: neighbours (view). One row per fix, with the fixes before and after it.
@@ -158,3 +158,8 @@ SELECT
     max(reason) AS reason
 FROM {decided}
 GROUP BY ALL;
+
+-- step: outlier_keys (view). One row per change. It has a key if it removes a fix that has its second to itself.
+SELECT CASE WHEN reason <> 'repeated ship and time' THEN ship_step(ship_no, epoch_s) END AS outlier_key
+FROM {changes}
+ORDER BY ship_no, epoch_s;

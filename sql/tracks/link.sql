@@ -1,7 +1,7 @@
 -- Makes the tracks: applies the changes of cleaning, and links each fix to the one before it.
 -- inputs: ordered(ship_no, epoch_s, lon, lat, sog, cog), stations(ship_no, vessel_id, name, imo, ship_type, station),
 --     changes(ship_no, epoch_s, lon, lat, transmitter_no, reason), known_transmitters(ship_no, transmitter_no)
--- outputs: vessels, outliers, kept, linked, fixes, unlinked_fixes
+-- outputs: vessels, outliers, linked, segments, fixes, unlinked_fixes
 -- portable: yes
 
 -- step: transmitters (view). One row per transmitter on an id.
@@ -65,14 +65,23 @@ FROM {changes}
 INNER JOIN {stations} ON changes.ship_no = stations.ship_no
 WHERE changes.reason IS NOT NULL;
 
--- step: kept (when has_changes). One row per fix that stays, in order of track and time.
+-- step: kept (view, unless needs_sorting). One row per fix, in order of track and time.
+SELECT
+    ship_no AS track_no,
+    * EXCLUDE (ship_no)
+FROM {ordered};
+
+-- step: kept (view, when has_changes, unless needs_sorting). A join would lose that order, so a few outliers
+-- are looked up in a hash table made of lists.
+SELECT * FROM {kept}
+WHERE NOT list_contains(
+    list_extract($outlier_keys, ship_step(track_no, epoch_s) % $n_buckets + 1), ship_step(track_no, epoch_s)
+);
+
+-- step: kept (when needs_sorting). One row per fix that stays, in order of track and time.
 SELECT
     vessels.track_no,
-    ordered.epoch_s,
-    ordered.lon,
-    ordered.lat,
-    ordered.sog,
-    ordered.cog
+    ordered.* EXCLUDE (ship_no)
 FROM {ordered}
 LEFT JOIN {changes}
     ON
@@ -83,51 +92,53 @@ INNER JOIN {vessels}
 WHERE changes.reason IS NULL
 ORDER BY vessels.track_no, ordered.epoch_s;
 
--- step: kept (view, unless has_changes).
-SELECT
-    ship_no AS track_no,
-    epoch_s,
-    lon,
-    lat,
-    sog,
-    cog
-FROM {ordered};
-
--- step: linked. One row per fix, with the time and distance from the previous fix. A track's first fix has
--- those to the next one, with the time below zero. Whole millimetres add up the same in any order.
+-- step: with_neighbours. One row per fix, with the time and distance from the previous fix. A track's first fix
+-- has those to the next one, with the time below zero. Whole millimetres add up the same in any order.
 WITH neighbours AS (
     SELECT
         *,
         row_number() OVER presorted AS fix_no,
-        track_no = lag(track_no) OVER presorted AS has_last,
-        track_no = lead(track_no) OVER presorted AS has_next,
-        lag(epoch_s) OVER presorted AS last_s,
-        lag(lon) OVER presorted AS last_lon,
-        lag(lat) OVER presorted AS last_lat,
-        lead(epoch_s) OVER presorted AS next_s,
-        lead(lon) OVER presorted AS next_lon,
-        lead(lat) OVER presorted AS next_lat
+        CASE
+            WHEN track_no = lag(track_no) OVER presorted THEN epoch_s - lag(epoch_s) OVER presorted
+            WHEN track_no = lead(track_no) OVER presorted THEN nullif(epoch_s - lead(epoch_s) OVER presorted, 0)
+        END AS link_s,
+        CASE WHEN track_no = lag(track_no) OVER presorted THEN lag(lon) OVER presorted ELSE lead(lon) OVER presorted END
+            AS link_lon,
+        CASE WHEN track_no = lag(track_no) OVER presorted THEN lag(lat) OVER presorted ELSE lead(lat) OVER presorted END
+            AS link_lat
     FROM {kept}
-    WINDOW presorted AS (PARTITION BY track_no ORDER BY epoch_s, lon, lat, sog NULLS LAST, cog NULLS LAST)
+    WINDOW presorted AS (PARTITION BY track_no ORDER BY epoch_s, lon, lat)
 )
 
+SELECT
+    *,
+    CASE
+        WHEN link_s IS NOT NULL THEN floor_div(0.5 + 1000 * segment_length_m(link_lon, link_lat, lon, lat), 1)
+    END AS link_mm
+FROM neighbours;
+
+-- step: linked (view, when has_reports). What a store keeps of those rows.
+SELECT * EXCLUDE (link_lon, link_lat) FROM {with_neighbours};
+
+-- step: linked (view, unless has_reports).
+SELECT
+    * EXCLUDE (link_lon, link_lat),
+    CAST(NULL AS DOUBLE) AS sog,
+    CAST(NULL AS DOUBLE) AS cog
+FROM {with_neighbours};
+
+-- step: segments (view). What resampling needs, without another pass in order.
 SELECT
     track_no,
     fix_no,
     epoch_s,
     lon,
     lat,
-    sog,
-    cog,
-    CASE
-        WHEN has_last THEN epoch_s - last_s
-        WHEN has_next AND next_s > epoch_s THEN epoch_s - next_s
-    END AS link_s,
-    CAST(floor(0.5 + 1000 * CASE
-        WHEN has_last THEN great_circle_m(last_lon, last_lat, lon, lat)
-        WHEN has_next THEN great_circle_m(next_lon, next_lat, lon, lat)
-    END) AS BIGINT) AS link_mm
-FROM neighbours;
+    CASE WHEN link_s >= 0 THEN link_s END AS segment_s,
+    link_mm / 1e3 AS segment_m,
+    link_lon AS last_lon,
+    link_lat AS last_lat
+FROM {with_neighbours};
 
 -- step: fixes (view). The fixes as analyses read them. The speed is the reported one, or else the implied one.
 SELECT

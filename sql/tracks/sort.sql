@@ -1,7 +1,13 @@
 -- Puts the positions in order of ship and time, and removes those that are wrong at first sight.
 -- inputs: positions(ship, epoch_s, lon, lat, sog, cog), stations(ship, ship_no, vessel_id)
--- outputs: numbered, sorted, ties, ordered, removed
+-- outputs: reports, numbered, sorted, ties, ordered, removed
 -- portable: yes
+
+-- step: reports (view). One row if any position has a speed or a course.
+SELECT 1 AS found
+FROM {positions}
+WHERE sog IS NOT NULL OR cog IS NOT NULL
+LIMIT 1;
 
 -- step: numbered (view). One row per position that may be a ship's.
 SELECT
@@ -15,6 +21,9 @@ FROM {positions}
 INNER JOIN {stations} ON positions.ship = stations.ship
 WHERE stations.ship_no IS NOT NULL AND NOT ($clean AND positions.lon = 0 AND positions.lat = 0);
 
+-- step: numbered (view, unless has_reports). Empty columns would be a third of the bytes that are sorted.
+SELECT * EXCLUDE (sog, cog) FROM {numbered};
+
 -- step: sorted. This is the one real sort. Later ones find their rows nearly in order, and cost little.
 SELECT * FROM {numbered}
 ORDER BY ship_no, epoch_s;
@@ -26,9 +35,16 @@ WINDOW presorted AS (PARTITION BY ship_no ORDER BY epoch_s)
 QUALIFY epoch_s = lag(epoch_s) OVER presorted AND ship_no = lag(ship_no) OVER presorted
 LIMIT 1;
 
--- step: resorted (when has_ties). The long sort key makes the order of ties the same in every run.
+-- step: resorted (when has_ties). Sorting on every column makes the order of ties the same in every run.
 SELECT * FROM {sorted}
-ORDER BY ship_no, epoch_s, lon, lat, sog NULLS LAST, cog NULLS LAST;
+ORDER BY ALL;
+
+-- step: resorted (view, when has_ties, unless has_reports).
+SELECT
+    *,
+    CAST(NULL AS DOUBLE) AS sog,
+    CAST(NULL AS DOUBLE) AS cog
+FROM {resorted};
 
 -- step: marked (view, when has_ties). A repeat has the same second as the fix before it, and about its place.
 SELECT
@@ -42,15 +58,11 @@ FROM {resorted}
 WINDOW presorted AS (PARTITION BY ship_no ORDER BY epoch_s, lon, lat, sog NULLS LAST, cog NULLS LAST);
 
 -- step: ordered (view, when has_ties). One row per fix that is no repeat, in order of ship, time and place.
-SELECT
-    ship_no,
-    epoch_s,
-    lon,
-    lat,
-    sog,
-    cog
-FROM {marked}
+SELECT * EXCLUDE (is_repeat) FROM {marked}
 WHERE NOT is_repeat;
+
+-- step: ordered (view, when has_ties, unless has_reports).
+SELECT * EXCLUDE (sog, cog) FROM {ordered};
 
 -- step: ordered (view, unless has_ties).
 SELECT * FROM {sorted};

@@ -43,7 +43,10 @@ WITH earlier AS (
 measured AS (
     SELECT
         *,
-        short_distance_m(last_lon, last_lat, lon, lat) AS way_m
+        CASE
+            WHEN radians(earth_radius_m()) * abs(lat - last_lat) <= $still_m_per_s * way_s + $scatter_m
+                THEN short_distance_m(last_lon, last_lat, lon, lat)
+        END AS way_m
     FROM earlier
 )
 
@@ -56,7 +59,7 @@ SELECT
     last_lat,
     way_s,
     CASE
-        WHEN way_s IS NULL OR way_m > $reappears_m OR way_m > $still_m_per_s * way_s + $scatter_m THEN FALSE
+        WHEN way_m IS NULL OR way_m > $reappears_m OR way_m > $still_m_per_s * way_s + $scatter_m THEN FALSE
         WHEN way_m <= $still_m_per_s * way_s THEN TRUE
         WHEN
             third_s IS NOT NULL
@@ -88,7 +91,7 @@ SELECT
     way_s,
     is_first
 FROM bordered
-WHERE is_still AND (is_first OR is_last OR way_s > $silence_s);
+WHERE is_still AND (is_first <> is_last OR way_s > $silence_s OR (is_first AND way_s >= $min_stop_s));
 
 -- step: still_runs. One row per run of still ways, at the place of its first fix. If a silence is what makes it
 -- long enough for a stop, that is known only when the ship reappears; `known_from` is then the fix before it.

@@ -1,11 +1,19 @@
 -- Interpolates tracks or trips onto a regular clock. A tick is the time divided by the step.
 -- inputs: fixes(track_no, fix_no, epoch_s, lon, lat, segment_s, segment_m),
 --     trip_blocks(trip_id, track_no, vessel_id, first_fix_no, last_fix_no, third_s, block)
--- outputs: ticks
+-- outputs: segments, ticks
 -- portable: yes
 
--- step: segments (view). One row per fix that has a tick since the fix before it, with the way back to that one.
-WITH linked AS (
+-- step: segments (view). One row per fix, with the place of the fix before it.
+SELECT
+    *,
+    lag(lon) OVER presorted AS last_lon,
+    lag(lat) OVER presorted AS last_lat
+FROM {fixes}
+WINDOW presorted AS (PARTITION BY track_no ORDER BY fix_no);
+
+-- step: ticking (view). One row per fix that has a tick since the fix before it, with the way back to that one.
+WITH ways AS (
     SELECT
         track_no,
         fix_no,
@@ -15,13 +23,12 @@ WITH linked AS (
         CASE
             WHEN segment_s <= $max_gap_s AND segment_m <= $max_m_per_s * (segment_s + 1) THEN segment_s
         END AS back_s,
-        coalesce(wrapped_deg(lag(lon) OVER presorted - lon), 0) AS back_lon,
-        coalesce(lag(lat) OVER presorted - lat, 0) AS back_lat
-    FROM {fixes}
-    WINDOW presorted AS (PARTITION BY track_no ORDER BY fix_no)
+        coalesce(wrapped_deg(last_lon - lon), 0) AS back_lon,
+        coalesce(last_lat - lat, 0) AS back_lat
+    FROM {segments}
 )
 
-SELECT * FROM linked
+SELECT * FROM ways
 WHERE floor_div(epoch_s - coalesce(back_s, 1), $step_s) < floor_div(epoch_s, $step_s);
 
 -- step: chosen (view, when of_trips). The segments of trips. A trip's first fix has no way back.
@@ -37,7 +44,7 @@ SELECT
     CASE WHEN segments.fix_no > trips.first_fix_no THEN segments.back_s END AS back_s,
     segments.back_lon,
     segments.back_lat
-FROM {segments}
+FROM {ticking} AS segments
 INNER JOIN {trip_blocks} AS trips
     ON
         segments.track_no = trips.track_no AND segments.fix_no // $block_fixes = trips.block
@@ -49,7 +56,7 @@ SELECT
     CAST(NULL AS VARCHAR) AS vessel_id,
     CAST(NULL AS BIGINT) AS third_s,
     *
-FROM {segments};
+FROM {ticking};
 
 -- step: chosen (view, when of_trips, unless by_time). Segments are fewer than ticks, so they are sorted instead.
 SELECT * FROM {chosen}
