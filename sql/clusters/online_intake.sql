@@ -4,29 +4,43 @@
 -- inputs: positions(ship, epoch_s, lon, lat, sog), leaders(vessel_id, epoch_s),
 --     ships(ship, vessel_id, name, imo, ship_type, station_type), details(vessel_id, name, imo, ship_type, station_type),
 --     seen(minute, row_hash), all_late(vessel_id, epoch_s, lon, lat)
--- outputs: totals, accepted, late, next_leaders, next_details, newly_seen, late_totals, none_unread
+-- outputs: disorder, totals, accepted, late, next_leaders, next_details, newly_seen, late_totals,
+--     none_unread
 -- portable: no
 
--- step: rows_read. One row per position. The order of rows matters only in a feed.
+-- step: disorder (view). One row: the furthest that any row is behind one that came before it.
+SELECT coalesce(max(behind_s), 0) AS behind_s
+FROM (SELECT max(epoch_s) OVER (ROWS UNBOUNDED PRECEDING) - epoch_s AS behind_s FROM {positions}) AS lags;
+
+-- step: rows_read. One row per position. They are numbered if their order matters, as it may in a feed.
 WITH numbered AS MATERIALIZED (
     SELECT
         *,
-        CASE WHEN $is_feed THEN row_number() OVER () ELSE 0 END AS row_no
+        CASE WHEN $order_matters THEN row_number() OVER () ELSE 0 END AS row_no
     FROM {positions}
+),
+
+ids AS MATERIALIZED (
+    SELECT
+        ship,
+        vessel_id,
+        id_hash(vessel_id) AS hashed_id
+    FROM {ships}
 )
 
 SELECT
     numbered.row_no,
-    ships.vessel_id,
+    ids.hashed_id,
+    ids.vessel_id,
     numbered.epoch_s,
     numbered.lon,
     numbered.lat,
     numbered.sog
 FROM numbered
-INNER JOIN {ships} ON numbered.ship = ships.ship;
+INNER JOIN ids ON numbered.ship = ids.ship;
 
--- step: reports. The times that ships reported: for a feed each row, and for files each ship's latest in each
--- hour. The leader of an hour, which is the ship that was latest in it so far, comes first.
+-- step: reports. The times that ships reported: each row if their order matters, and otherwise each ship's
+-- latest in each hour. The leader of an hour, the ship that was latest in it so far, comes first.
 WITH times AS (
     SELECT
         -1 AS row_no,
@@ -75,7 +89,7 @@ SELECT
 FROM led
 WHERE leader & 16777215 <> ship_no;
 
--- step: judged (when is_feed). In a feed, a row is judged by the feed time after the rows before it.
+-- step: judged (when order_matters). A row is judged by the feed time after the rows before it.
 SELECT
     rows_read.*,
     rows_read.epoch_s < greatest(
@@ -84,7 +98,7 @@ SELECT
 FROM {rows_read}
 LEFT JOIN {witnessed} ON rows_read.row_no = witnessed.row_no;
 
--- step: judged (view, unless is_feed). In files, a row is judged by the feed time after the earlier runs.
+-- step: judged (view, unless order_matters). A row is judged by the feed time after the earlier pieces.
 SELECT
     *,
     epoch_s < $feed_time_s - $lateness_s AS is_late
@@ -99,11 +113,11 @@ SELECT
 FROM {witnessed};
 
 -- step: accepted (view). The rows that came in time.
-SELECT * EXCLUDE (row_no, is_late) FROM {judged}
+SELECT * EXCLUDE (row_no, hashed_id, is_late) FROM {judged}
 WHERE is_late IS NOT TRUE;
 
 -- step: late. The other rows.
-SELECT * EXCLUDE (row_no, is_late) FROM {judged}
+SELECT * EXCLUDE (row_no, hashed_id, is_late) FROM {judged}
 WHERE is_late;
 
 -- step: next_leaders. The leader of each hour in which a ship is ahead of the new feed time.
@@ -130,8 +144,9 @@ FULL JOIN {details} ON ships.vessel_id = details.vessel_id;
 WITH lowest AS (
     SELECT
         floor_div(epoch_s, 60) AS minute,
-        min(position_hash(vessel_id, epoch_s, lon, lat)) AS row_hash
-    FROM {accepted}
+        min(position_hash(hashed_id, epoch_s, lon, lat)) AS row_hash
+    FROM {judged}
+    WHERE is_late IS NOT TRUE
     GROUP BY ALL
 )
 
@@ -142,7 +157,7 @@ ANTI JOIN {seen} ON lowest.minute = seen.minute AND lowest.row_hash >= seen.row_
 WITH minutes AS (
     SELECT
         floor_div(epoch_s, 60) AS minute,
-        min(position_hash(vessel_id, epoch_s, lon, lat)) AS row_hash,
+        min(position_hash(id_hash(vessel_id), epoch_s, lon, lat)) AS row_hash,
         count(*) AS n_rows
     FROM {all_late}
     GROUP BY ALL

@@ -10,7 +10,7 @@ SELECT
     track_no,
     vessel_id,
     start_s,
-    least(end_s, start_s + $most_ticks * $step_s) AS end_s
+    least(end_s, start_s + $most_ticks * $step_s) AS last_s
 FROM {trips}
 ORDER BY end_s - start_s > $most_ticks * $step_s ASC, distance_m DESC, trip_id ASC
 LIMIT 1;
@@ -24,7 +24,7 @@ SELECT
     round(fixes.lon, 6) AS lon,
     round(fixes.lat, 6) AS lat
 FROM {fixes}
-INNER JOIN {chosen} ON fixes.track_no = chosen.track_no AND fixes.epoch_s BETWEEN chosen.start_s AND chosen.end_s
+INNER JOIN {chosen} ON fixes.track_no = chosen.track_no AND fixes.epoch_s BETWEEN chosen.start_s AND chosen.last_s
 UNION ALL
 SELECT
     chosen.trip_id,
@@ -35,5 +35,5 @@ SELECT
     round(earth_lat(points.x, points.y, points.z), 6) AS lat
 FROM {points}
 INNER JOIN {chosen}
-    ON points.track_no = chosen.track_no AND points.tick * $step_s BETWEEN chosen.start_s AND chosen.end_s
+    ON points.track_no = chosen.track_no AND points.tick * $step_s BETWEEN chosen.start_s AND chosen.last_s
 ORDER BY is_resampled, ts, lon, lat;

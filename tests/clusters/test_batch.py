@@ -99,6 +99,7 @@ def test_distances(a, b, too_short, enough):
     assert list(map(len, found)) == [0, 2]
 
 
+@pytest.mark.slow
 def test_new_york_week(shared):
     result = clusters(shared / "data/ais/nyharbor_week_aligned.parquet", aligned=True)
     found = rows_of(result.groups, "kind, start_ts::VARCHAR, end_ts::VARCHAR, array_to_string(members, ' ')")
@@ -136,6 +137,7 @@ def test_distance_speed_and_path_are_the_members(tmp_path):
     assert rows_of(result.group_members, "group_id, vessel_id") == flat
 
 
+@pytest.mark.slow
 def test_raw_input_goes_through_trips(tmp_path):
     ports = ports_file(tmp_path, Home=OPEN_SEA)
     rows = convoy(4, 40, every_s=70) + sail("joiner", 25, every_s=70, start_min=14, east_m=4300)
@@ -156,6 +158,7 @@ def test_raw_input_goes_through_trips(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_slow_groups_are_left_out_and_that_is_said():
     rows = table(convoy(knots=0.4))
     result = clusters(rows)
@@ -165,6 +168,7 @@ def test_slow_groups_are_left_out_and_that_is_said():
     assert len(clusters(rows, paper=True).groups.fetchall()) == 2
 
 
+@pytest.mark.slow
 def test_row_order_and_threads_change_nothing():
     rows, given = milling(5), {"min_size": 3, "min_duration": "3min"}
     assert everything(clusters(table(rows), **given)) == everything(
@@ -172,6 +176,7 @@ def test_row_order_and_threads_change_nothing():
     )
 
 
+@pytest.mark.slow
 def test_a_sweep_counts_what_separate_runs_find():
     rows = table(milling(7))
     result = clusters(rows, sweep_size="2,4", sweep_duration="1min,5min", sweep_distance="1km,2500m", **SMALL)
@@ -212,6 +217,7 @@ def ring(ships):
     ]
 
 
+@pytest.mark.slow
 def test_a_crowd_whose_cliques_explode_is_refused(cli, tmp_path):
     write_csv(tmp_path / "ring.csv", ring(60))
     message = cli("clusters", "ring.csv", "--aligned", "--out", "out", code=2).stderr
@@ -241,12 +247,14 @@ def test_senseless_options_are_refused(given):
         clusters(table(convoy()), **given)
 
 
+@pytest.mark.slow
 def test_a_ship_that_passes_a_mooring_does_not_make_a_group():
     rows = table(convoy(4, knots=0) + sail("passer", 30, knots=4, east_m=-1700))
     assert not clusters(rows).groups.fetchall()
     assert rows_of(clusters(rows, min_speed=0).groups, "size, distance_m") == [(5, 0), (5, 0)]
 
 
+@pytest.mark.slow
 def test_a_run_that_is_on_course_to_pass_its_budget_stops_early(monkeypatch):
     monkeypatch.setattr(search, "FIRST_SHARD_POINTS", 200)
     rows = table(milling(1, minutes=400))
@@ -256,6 +264,7 @@ def test_a_run_that_is_on_course_to_pass_its_budget_stops_early(monkeypatch):
         clusters(rows, max_results=found // 4, **SMALL)
 
 
+@pytest.mark.slow
 def test_an_empty_result_names_the_highest_size_that_has_a_group():
     rows = table(milling(5))
     largest = max(size for (size,) in clusters(rows, **SMALL).groups.select("size").fetchall())

@@ -1,6 +1,8 @@
 """No single ship moves the time of an online run, and a run that is mostly late fails."""
 
 import json
+import random
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -41,6 +43,26 @@ def test_wrong_dates_make_no_row_late_even_if_they_come_first(tmp_path, ahead, f
     result = run(tmp_path / "state", hours(1), follow)
     assert not result.rejects.fetchall()
     assert rows_of(result.groups, "members, start_ts, end_ts") == [(list("abc"), at(), at(119))]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_a_feed_is_judged_row_by_row_however_it_is_cut(seed):
+    chance = random.Random(seed)
+    rows = sorted(hours(0, 3), key=lambda row: row[1].timestamp() + chance.expovariate(1 / 300))
+    rows.insert(50, *wrong("x", [170]))
+    latest, feed_time, late = {}, datetime.min + timedelta(1), []
+    for ship, time, *_ in rows:
+        if time < feed_time - timedelta(minutes=10):
+            late.append((ship, time))
+        in_hour = latest.setdefault(time.hour, {})
+        in_hour[ship] = max(time, in_hour.get(ship, time))
+        feed_time = max([feed_time, *sorted(in_hour.values())[-2:-1]])
+    assert len(late) > 10
+    for size in (1000, 97):
+        feed = [table(rows[first : first + size]) for first in range(0, len(rows), size)]
+        result = clusters(follow=True, feed=feed, on_events=len, **GIVEN)
+        assert rows_of(result.rejects, "vessel_id, ts") == sorted(late)
 
 
 @pytest.mark.slow

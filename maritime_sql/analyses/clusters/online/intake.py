@@ -34,7 +34,7 @@ class Intake:
             details=state["details"],
             leaders=state["leaders"],
             seen=state["seen"],
-            is_feed=self._is_feed,
+            order_matters=self._is_feed and self._disorder_s(ais.positions) > self._lateness_s,
             feed_time_s=progress.feed_time_s,
             lateness_s=self._lateness_s,
         )
@@ -82,6 +82,9 @@ class Intake:
             "repeated": self._n_repeated(),
             "lateness_s": self._lateness_s,
         }
+
+    def _disorder_s(self, positions: Table) -> int:
+        return int(self._runner.output("clusters/online_intake", "disorder", positions=positions).row()[0])
 
     def _n_repeated(self) -> int:
         return self.late.count() - self._n_lost

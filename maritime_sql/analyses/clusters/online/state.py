@@ -29,7 +29,7 @@ _TABLES = {
     "pending": "vessel_id VARCHAR, epoch_s BIGINT, lon DOUBLE, lat DOUBLE, sog DOUBLE",
     "details": "vessel_id VARCHAR, name VARCHAR, imo VARCHAR, ship_type VARCHAR, station_type VARCHAR",
     "leaders": "vessel_id VARCHAR, epoch_s BIGINT",
-    "seen": "minute BIGINT, row_hash UBIGINT",
+    "seen": "minute BIGINT, row_hash BIGINT",
     "trips": "vessel_id VARCHAR, start_s BIGINT, end_s BIGINT, class VARCHAR",
     "removed": "reason VARCHAR, vessel_id VARCHAR, ts TIMESTAMP, lon DOUBLE, lat DOUBLE",
     "points": "vessel_id VARCHAR, tick BIGINT, x DOUBLE, y DOUBLE, z DOUBLE",
