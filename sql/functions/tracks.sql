@@ -30,3 +30,6 @@ list_extract(
     ['S', 'SW', 'W', 'NW', 'N', 'NE', 'E', 'SE', 'S'],
     5 + floor_div(degrees(atan2(wrapped_deg(lon_b - lon_a) * cos(radians(lat_a)), lat_b - lat_a)) + 22.5, 45)
 );
+
+-- A ship's number and a time as one positive integer.
+CREATE MACRO fix_key(ship_number, seconds) AS CAST(ship_number AS BIGINT) * 549755813888 + seconds;

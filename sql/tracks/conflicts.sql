@@ -160,6 +160,6 @@ FROM {decided}
 GROUP BY ALL;
 
 -- step: outlier_keys (view). One row per change. It has a key if it removes a fix that has its second to itself.
-SELECT CASE WHEN reason <> 'repeated ship and time' THEN ship_step(ship_no, epoch_s) END AS outlier_key
+SELECT CASE WHEN reason <> 'repeated ship and time' THEN fix_key(ship_no, epoch_s) END AS outlier_key
 FROM {changes}
 ORDER BY ship_no, epoch_s;

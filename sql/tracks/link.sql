@@ -75,7 +75,7 @@ FROM {ordered};
 -- are looked up in a hash table made of lists.
 SELECT * FROM {kept}
 WHERE NOT list_contains(
-    list_extract($outlier_keys, ship_step(track_no, epoch_s) % $n_buckets + 1), ship_step(track_no, epoch_s)
+    list_extract($outlier_keys, fix_key(track_no, epoch_s) % $n_buckets + 1), fix_key(track_no, epoch_s)
 );
 
 -- step: kept (when needs_sorting). One row per fix that stays, in order of track and time.
