@@ -1,4 +1,4 @@
-"""`clusters` beside SciPy, igraph and sets, and `--follow` beside a feed of 100,000 positions a second."""
+"""`clusters` beside SciPy and igraph, beside the first release, and `--follow` beside a fast feed."""
 
 import json
 import subprocess
@@ -11,6 +11,8 @@ from benchmarks.harness import (
     SHARED,
     Timing,
     check_equal,
+    digest,
+    first_release,
     ours,
     python,
     report,
@@ -38,9 +40,9 @@ def aligned(raw: Path, step_s: int) -> Path:
     return path
 
 
-def our_groups() -> list[tuple[object, ...]]:
+def our_groups(out: Path = OUT) -> list[tuple[object, ...]]:
     columns = "kind, start_ts, end_ts, array_to_string(members, ' ')"
-    return duckdb.sql(f"SELECT {columns} FROM '{OUT}/clusters/groups.parquet' ORDER BY ALL").fetchall()
+    return duckdb.sql(f"SELECT {columns} FROM '{out}/clusters/groups.parquet' ORDER BY ALL").fetchall()
 
 
 def beside_scipy(job: str, path: Path, step_s: int, distance_m: int, size: int, duration_s: int) -> Timing:
@@ -85,6 +87,33 @@ def follow(job: str, raw: Path, *options: str) -> None:
     report(job, our, f"a feed of {FEED_PER_S:,} a second", Timing(rows / FEED_PER_S, 0))
 
 
+def same_rules(job: str, raw: Path) -> None:
+    """The first release's rules, which both sides can follow, so that their groups must be equal."""
+    theirs, both = DATA / "clusters_first_release", ["clusters", raw, "--no-anchorages", "--no-clean"]
+    our, peer = side_by_side(
+        ours(*both, "--min-stop", "0", "--min-link", "0", "--out", OUT),
+        [*first_release(), *both, "--out", theirs],
+        rounds=1,
+    )
+    check_equal(job, our_groups(), our_groups(theirs))
+    report(job, our, "the first release", peer)
+
+
+def from_a_store(job: str, raw: Path) -> None:
+    """Each release has its own defaults, so our second run is checked against ours without the cache."""
+    our_store, their_store = (DATA / f"clusters_{name}.duckdb" for name in ("ours", "first_release"))
+    for command, store in ((ours(), our_store), (first_release(), their_store)):
+        store.unlink(missing_ok=True)
+        timed([*command, "load", "ais", raw, "--db", store])
+    for run, options in (("first", []), ("second", ["--min-size", "6", "--min-duration", "30min"])):
+        our = timed(ours("clusters", "--db", our_store, *options))
+        peer = timed([*first_release(), "clusters", "--db", their_store, *options])
+        report(f"{job}, {run} run", our, "the first release", peer)
+    timed(ours("clusters", "--from", our_store, "--no-cache", *options, "--out", OUT))
+    with duckdb.connect(our_store, read_only=True) as store:
+        check_equal(job, digest("clusters.groups", store), digest(f"'{OUT}/clusters/groups.parquet'"))
+
+
 JOBS = {
     "new_york": lambda: beside_scipy(
         "clusters, New York week, aligned", AIS / "nyharbor_week_aligned.parquet", 60, 1852, 5, 900
@@ -106,5 +135,8 @@ JOBS = {
         3,
         600,
     ),
+    "same_rules": lambda: same_rules("clusters --min-stop 0 --min-link 0, 6.9 M rows", scaled_ais(10, 4)),
+    "store": lambda: from_a_store("clusters on a store of 6.9 M rows", scaled_ais(10, 4)),
+    "store_china": lambda: from_a_store("clusters on a store of China", AIS / "china_fishing.parquet"),
     "follow": lambda: follow("clusters --follow, raw Brest as CSV", AIS / "brest.parquet", "--min-size", "3"),
 }

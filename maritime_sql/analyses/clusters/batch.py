@@ -1,5 +1,7 @@
 """A run on all the input at once."""
 
+from typing import Any, NamedTuple
+
 from maritime_sql.analyses.clusters.config import GroupConfig
 from maritime_sql.analyses.clusters.finding import GroupFinder
 from maritime_sql.analyses.clusters.measures import wanted_groups
@@ -7,6 +9,7 @@ from maritime_sql.analyses.clusters.sweep import sweep_tables
 from maritime_sql.analyses.clusters.tables import Groups, describe_groups, findings
 from maritime_sql.analyses.clusters.ticks import aligned_ticks, without_gear
 from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.tables import Table
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.results.recent import with_earlier_results
 from maritime_sql.results.result import Findings
@@ -18,7 +21,47 @@ from maritime_sql.tracks.trips import split_trips
 from maritime_sql.units import duration_s
 
 
+class _Prepared(NamedTuple):
+    finder: GroupFinder
+    config: GroupConfig
+    vessels: Table
+    trips: Table | None
+    ports: Table
+    rejects: Table
+    selection: Selection
+    facts: dict[str, Any]
+
+
 def run_batch(runner: DuckRunner, source: object, options: ClustersOptions) -> Findings:
+    finder, config, vessels, trips, ports, rejects, selection, facts = _prepare(runner, source, options)
+    found = finder.find(config)
+    wanted, kept, slow_totals = wanted_groups(runner, found.measured, config).values()
+    all_groups = describe_groups(
+        runner, kept=kept, paths=found.paths, vessels=vessels, trips=trips, ports=ports, config=config
+    )
+    facts |= config.facts() | slow_totals.record()
+    if trips:
+        recent = {"trips": trips, "measured": wanted, "vessels": vessels}
+        whole = with_earlier_results(runner, recent | all_groups._asdict(), facts)
+        trips, all_groups = whole.trips, Groups(*map(whole.__getitem__, Groups._fields))
+    selector = Selector(runner, selection, vessels)
+    facts |= {"groups_in_all": all_groups.groups.count(), "selection": selector.facts}
+    if not all_groups.groups.count():
+        facts |= finder.nearest_misses(config)
+
+    tables = {"rejects": rejects}
+    if trips:
+        tables["sample_trip"] = found.sample_trip
+    if config.sweep:
+        tables |= sweep_tables(runner, found.measured, config, config.sweep)
+        facts["sweep_settings"] = tables["sweep"].count()
+    return findings(
+        runner, all_groups.selected(selector), trips, tables, facts, tracks_summary.sentences(facts)
+    )
+
+
+def _prepare(runner: DuckRunner, source: object, options: ClustersOptions) -> _Prepared:
+    """From the input to the ticks that groups are sought in."""
     tracks = read_tracks(runner, source, options, sort=not options.aligned)
     selection = Selection.of(options, is_stored=tracks.ais.is_stored)
     ports = read_ports(runner, tracks, options)
@@ -36,35 +79,6 @@ def run_batch(runner: DuckRunner, source: object, options: ClustersOptions) -> F
     if not options.gear:
         ticks, facts["gear_ids"] = without_gear(runner, ticks, tracks.vessels)
 
+    finder = GroupFinder(runner, ticks, tracks.fixes, trips, step_s, on_spark=options.engine == "spark")
     config = GroupConfig.of(options, step_s)
-    finder = GroupFinder(runner, ticks, on_spark=options.engine == "spark")
-    found = finder.find(config, trips, tracks.fixes)
-    wanted, kept, slow_totals = wanted_groups(runner, found.measured, config).values()
-    all_groups = describe_groups(
-        runner,
-        kept=kept,
-        paths=found.paths,
-        vessels=tracks.vessels,
-        trips=trips,
-        ports=ports.ports,
-        config=config,
-    )
-    facts |= config.facts() | slow_totals.record()
-    if trips:
-        recent = {"trips": trips, "measured": wanted, "vessels": tracks.vessels}
-        whole = with_earlier_results(runner, recent | all_groups._asdict(), facts)
-        trips, all_groups = whole.trips, Groups(*map(whole.__getitem__, Groups._fields))
-    selector = Selector(runner, selection, tracks.vessels)
-    facts |= {"groups_in_all": all_groups.groups.count(), "selection": selector.facts}
-    if not all_groups.groups.count():
-        facts |= finder.nearest_misses(config)
-
-    tables = {"rejects": tracks.rejects}
-    if trips:
-        tables["sample_trip"] = found.sample_trip
-    if config.sweep:
-        tables |= sweep_tables(runner, found.measured, config, config.sweep)
-        facts["sweep_settings"] = tables["sweep"].count()
-    return findings(
-        runner, all_groups.selected(selector), trips, tables, facts, tracks_summary.sentences(facts)
-    )
+    return _Prepared(finder, config, tracks.vessels, trips, ports.ports, tracks.rejects, selection, facts)

@@ -13,33 +13,41 @@ from maritime_sql.errors import BudgetError
 from maritime_sql.tracks.close_pairs import Placed, place_tracks
 
 _SAMPLE_TICKS = 200
+_SORTED_ABOVE_POINTS = 12_000_000
 _CACHE_NAME = "groups"
 
 
 class GroupFinder:
-    def __init__(self, runner: Runner, ticks: Table, *, on_spark: bool) -> None:
-        self._runner, self._ticks = runner, ticks
+    """It lets go of the fixes once it has placed the ticks, so that the search has their memory."""
+
+    def __init__(
+        self, runner: Runner, ticks: Table, fixes: Table, trips: Table | None, step_s: int, *, on_spark: bool
+    ) -> None:
+        self._runner, self._trips, self._step_s = runner, trips, step_s
+        self._sources = [ticks, fixes]
+        self._fingerprint = fingerprint_of([*self._sources, *([trips] if trips else [])])
         self._search = Search
         if on_spark:
             from maritime_sql.analyses.clusters.on_spark import SparkSearch
 
             self._search = SparkSearch
 
-    def find(self, config: GroupConfig, trips: Table | None, fixes: Table) -> Outputs:
+    def find(self, config: GroupConfig) -> Outputs:
         """Give `measured`, `paths` and, with trips, `sample_trip`. There may be more groups than wanted.
 
         Stricter thresholds only filter the groups of the default ones, so those serve if the cache has them.
         """
-        inputs = [self._ticks, *([trips, fixes] if trips else [])]
-        fingerprint = fingerprint_of(inputs, _CACHE_NAME, config.loosened_to_defaults())
-        if fingerprint and self._runner.cache and self._runner.cache.get(_CACHE_NAME, fingerprint):
-            config = config.loosened_to_defaults()
 
-        def compute() -> dict[str, Table]:
-            sample = self._sample_trip(trips, fixes, config.step_s) if trips else {}
-            return self._measured(config) | sample
+        def compute() -> Outputs:
+            return Outputs(self._measured(config) | self._placed_and_sample[1])
 
-        return self._runner.reuse(_CACHE_NAME, inputs, config, compute)
+        if self._fingerprint is None or self._runner.cache is None:
+            return compute()
+        of_defaults = self._fingerprint, config.loosened_to_defaults()
+        is_cached = self._runner.cache.get(_CACHE_NAME, str(fingerprint_of([], _CACHE_NAME, of_defaults)))
+        return self._runner.reuse(
+            _CACHE_NAME, [], of_defaults if is_cached else (self._fingerprint, config), compute
+        )
 
     def nearest_misses(self, config: GroupConfig) -> dict[str, Any]:
         """For an empty result: the largest size that has a group, or else how long two ships stay near."""
@@ -57,19 +65,25 @@ class GroupFinder:
         return {}
 
     @cached_property
-    def _placed(self) -> Placed:
-        return place_tracks(self._runner, self._ticks)
-
-    def _measured(self, config: GroupConfig) -> Outputs:
-        found = self._search(self._runner, self._placed, config).all_groups()
-        return measure_groups(self._runner, found, self._placed.points, config)
-
-    def _sample_trip(self, trips: Table, fixes: Table, step_s: int) -> dict[str, Table]:
-        return self._runner.run(
+    def _placed_and_sample(self) -> tuple[Placed, Outputs]:
+        (ticks, fixes), self._sources = self._sources, []
+        placed = place_tracks(self._runner, ticks)
+        if self._trips is None:
+            # Resampled ticks come in time order. If aligned ones do not, each shard reads them all.
+            if placed.n_points > _SORTED_ABOVE_POINTS:
+                points = self._runner.output("clusters/links", "points_by_time", points=placed.points)
+                placed = placed._replace(points=points)
+            return placed, Outputs()
+        return placed, self._runner.run(
             "clusters/sample_trip",
-            trips=trips,
+            trips=self._trips,
             fixes=fixes,
-            points=self._placed.points,
-            step_s=step_s,
+            points=placed.points,
+            step_s=self._step_s,
             most_ticks=_SAMPLE_TICKS,
         )
+
+    def _measured(self, config: GroupConfig) -> Outputs:
+        placed, _ = self._placed_and_sample
+        found = self._search(self._runner, placed, config).all_groups()
+        return measure_groups(self._runner, found, placed.points, config)

@@ -18,7 +18,7 @@ from maritime_sql.errors import BudgetError, option_name
 from maritime_sql.tracks.close_pairs import Placed, close_pairs
 from maritime_sql.units import chord_m
 
-FIRST_SHARD_POINTS = 100_000
+FIRST_SHARD_POINTS = 50_000
 """Shards start small, so that a crowd is refused early, and then double."""
 SHARD_POINTS = 500_000
 SHORTEST_SHARD_OVERLAPS = 3
