@@ -12,7 +12,10 @@ from maritime_sql.commands.calling import call_command
 from maritime_sql.commands.declared import declared_options, flags_of
 from maritime_sql.options.base import kind_of
 
-_FILES_HELP = "FILE is a file, a folder, a glob, or - for standard input."
+_FILES_HELP = (
+    "FILE is a file, a folder, a glob, - for standard input, or a SQL query. "
+    "Without one, an analysis reads what `load` has stored."
+)
 _CONFIG_HELP = "Take options from this TOML file; those given here win."
 
 

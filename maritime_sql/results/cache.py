@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.runner import Tables
-from maritime_sql.engine.steps import literal
+from maritime_sql.engine.steps import identifier, literal
 from maritime_sql.engine.tables import fingerprint_of
 from maritime_sql.errors import BudgetError, StorageError
 from maritime_sql.results.database import (
     PRIVATE_SCHEMA,
     STATE,
+    errors_named,
     private_table,
     relations_in,
     sql_name,
@@ -42,7 +43,6 @@ class Entry(NamedTuple):
     """The names of its tables, as JSON."""
     digests: str
     """Those of the loaded tables that it was made from, as JSON."""
-    size_bytes: int
     last_used_ts: datetime
 
     def tables(self) -> dict[str, str]:
@@ -84,7 +84,7 @@ class StoreCache:
         if self._stores.read_from and self._stores.destinations:
             digests = json.dumps({table: digest for table, digest in self._stores.digests.items() if digest})
             self._made.append(
-                (Entry(name, fingerprint, json.dumps(list(tables)), digests, 0, utc_now()), tables)
+                (Entry(name, fingerprint, json.dumps(list(tables)), digests, utc_now()), tables)
             )
 
     def finish(self) -> list[str]:
@@ -128,6 +128,8 @@ class StoreCache:
                             f"AS SELECT * FROM {tables[output]}"
                         )
         if made:
+            with errors_named(store):  # Rows have no size until they have left the log.
+                self._runner.execute(f"CHECKPOINT {identifier(catalog)}")
             trim(store, limit_bytes(store))
 
 
@@ -142,15 +144,12 @@ def entries_in(store: Store) -> list[Entry]:
     return [entry for entry in entries if present.keys() >= set(entry.tables().values())]
 
 
-def measured(store: Store) -> list[Entry]:
-    """The entries, each with its size."""
+def measured(store: Store) -> dict[Entry, int]:
+    """The size of each entry in bytes, the most recently used first."""
     catalog = store.cache_catalog(is_made=False) or ""
-    return [
-        entry._replace(
-            size_bytes=entry.size_bytes or stored_bytes(store.runner, catalog, list(entry.tables().values()))
-        )
-        for entry in entries_in(store)
-    ]
+    return {
+        entry: stored_bytes(store.runner, catalog, [*entry.tables().values()]) for entry in entries_in(store)
+    }
 
 
 def limit_bytes(store: Store) -> int:
@@ -166,11 +165,11 @@ def trim(store: Store, most_bytes: int) -> None:
     if catalog is None:
         return
     entries, kept, room_bytes = measured(store), [], most_bytes
-    for entry in entries:
-        if most_bytes and entry.size_bytes <= room_bytes:
+    for entry, size_bytes in entries.items():
+        if most_bytes and size_bytes <= room_bytes:
             kept.append(entry)
-            room_bytes -= entry.size_bytes
-    if kept != entries or _unused_tables(store, catalog, kept):
+            room_bytes -= size_bytes
+    if len(kept) < len(entries) or _unused_tables(store, catalog, kept):
         with transaction(store.runner, store):
             _keep_only(store, catalog, kept)
 
@@ -200,7 +199,7 @@ def _keep_only(store: Store, catalog: str, entries: Sequence[Entry]) -> None:
         f"CREATE SCHEMA IF NOT EXISTS {sql_name(catalog, PRIVATE_SCHEMA)}",
         *(f"DROP TABLE {sql_name(catalog, name)}" for name in _unused_tables(store, catalog, entries)),
         f"CREATE OR REPLACE TABLE {index} (name VARCHAR, fingerprint VARCHAR, outputs VARCHAR, "
-        "digests VARCHAR, size_bytes BIGINT, last_used_ts TIMESTAMP)",
+        "digests VARCHAR, last_used_ts TIMESTAMP)",
         *(f"INSERT INTO {index} VALUES ({', '.join(map(literal, entry))})" for entry in entries),
     ]
     store.runner.execute(";\n".join(statements))

@@ -211,7 +211,7 @@ def database_to_write(runner: DuckRunner, path: Path) -> Iterator[DatabaseStore]
         try:
             yield store
             if not path.exists():  # The log of a draft would not follow it to its new name.
-                with _errors_named(store):
+                with errors_named(store):
                     runner.execute(f"CHECKPOINT {catalog}")
         finally:
             store.close()
@@ -269,7 +269,7 @@ def stored_bytes(runner: DuckRunner, catalog: str, names: Sequence[str]) -> int:
 def transaction(runner: DuckRunner, store: Store) -> Iterator[None]:
     runner.execute("BEGIN")
     try:
-        with _errors_named(store):
+        with errors_named(store):
             yield
             runner.execute("COMMIT")
     except BaseException:
@@ -279,7 +279,7 @@ def transaction(runner: DuckRunner, store: Store) -> Iterator[None]:
 
 
 @contextmanager
-def _errors_named(store: Store) -> Iterator[None]:
+def errors_named(store: Store) -> Iterator[None]:
     try:
         yield
     except StepError as error:

@@ -28,7 +28,7 @@ def cache(**given: Any) -> Result:
 
 def _cache(runner: DuckRunner, _: object, options: CacheOptions) -> Findings:
     store = stores_of(runner).sources[0]
-    before_bytes = sum(entry.size_bytes for entry in measured(store))
+    before_bytes = sum(measured(store).values())
     if options.limit is not None:
         store.state["cache_limit_bytes"] = size_bytes(options.limit)
         store.save_state()
@@ -36,13 +36,13 @@ def _cache(runner: DuckRunner, _: object, options: CacheOptions) -> Findings:
     if options.clear or options.limit is not None:
         trim(store, 0 if options.clear else most_bytes)
     entries = measured(store)
-    used_bytes = sum(entry.size_bytes for entry in entries)
+    used_bytes = sum(entries.values())
     summary = [
         f"The cache of {store} takes {_megabytes(used_bytes)}, and may grow to {_megabytes(most_bytes)}."
     ]
     if options.clear or used_bytes < before_bytes:
         summary.append(f"Gave {_megabytes(store.shrink(keeps_cache=bool(entries)))} back to the disk.")
-    rows = [(entry.name.replace("_", " "), entry.size_bytes, entry.last_used_ts) for entry in entries]
+    rows = [(entry.name.replace("_", " "), size, entry.last_used_ts) for entry, size in entries.items()]
     selects = [f"SELECT {', '.join(map(literal, row))}" for row in rows]
     empty = (
         "SELECT '' AS content, CAST(0 AS BIGINT) AS size_bytes, TIMESTAMP 'epoch' AS last_used_ts WHERE FALSE"

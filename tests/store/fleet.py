@@ -71,7 +71,8 @@ def ask(query, place):
 
 def contents(place, *schemas):
     """Every row of every table in these schemas."""
-    listed = "SELECT table_schema || '.' || table_name FROM information_schema.tables WHERE table_schema IN "
+    listed = "SELECT table_schema || '.' || table_name FROM information_schema.tables "
+    listed += "WHERE table_catalog <> 'temp' AND table_schema IN"
     names = sorted(name for (name,) in ask(f"{listed} ({', '.join(map(repr, schemas))})", place))
     return {name: ask(f"FROM {name} ORDER BY ALL", place) for name in names}
 

@@ -144,7 +144,7 @@ def test_a_killed_refresh_goes_on_where_it_stopped(stale, rebuilt):
     summary, _ = refresh(**stale)
     assert "`cooccur`" in summary and "`encounters`" not in summary
     assert contents(stale, *ANALYSES) == rebuilt
-    assert ask("SELECT count(DISTINCT run_id) FROM refresh.changes", stale) == [(2,)]
+    assert ask("FROM refresh.changes WHERE table_name = 'encounters.encounters'", stale)
 
 
 def test_a_selection_says_that_it_replaces_fuller_results(place, rows):
