@@ -7,7 +7,21 @@
 -- outputs: id_totals, shared_id, outcomes_by_origin, unmatched, deficiencies, miscounted, totals, coded
 -- portable: no
 
--- step: id_totals (view). One row.
+-- step: id_totals (view, when has_integer_ids). One row. A bitmap counts distinct integers fastest.
+WITH blocks AS (
+    SELECT
+        count(*) AS descriptions,
+        bit_count(bit_or(CAST(1 AS UBIGINT) << CAST(inspection_id & 63 AS UBIGINT))) AS inspections
+    FROM {descriptions}
+    GROUP BY inspection_id >> 6
+)
+
+SELECT
+    sum(descriptions) AS descriptions,
+    sum(inspections) AS inspections
+FROM blocks;
+
+-- step: id_totals (view, unless has_integer_ids). The same for text.
 SELECT
     count(*) AS descriptions,
     count(DISTINCT inspection_id) AS inspections

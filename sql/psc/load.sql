@@ -43,15 +43,23 @@ FROM {inspections} AS i
 ORDER BY CASE WHEN $has_text_ids THEN length(CAST(i.inspection_id AS VARCHAR)) END, i.inspection_id;
 
 -- step: stored_deficiencies (view). One row per deficiency. A code that an inspection lists twice has two.
+WITH in_order AS (
+    SELECT
+        inspection_id,
+        code,
+        ground_for_detention
+    FROM {deficiencies}
+    ORDER BY
+        CASE WHEN $has_text_ids THEN length(CAST(inspection_id AS VARCHAR)) END,
+        inspection_id, code, ground_for_detention
+)
+
 SELECT
     CAST(d.inspection_id AS VARCHAR) AS inspection_id,
     d.code,
     left(d.code, 2) AS category,
     d.ground_for_detention
-FROM {deficiencies} AS d
-ORDER BY
-    CASE WHEN $has_text_ids THEN length(CAST(d.inspection_id AS VARCHAR)) END,
-    d.inspection_id, d.code, d.ground_for_detention;
+FROM in_order AS d;
 
 -- step: stored_codes. One row per code that was found or has a name.
 WITH known AS (

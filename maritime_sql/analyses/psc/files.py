@@ -69,7 +69,7 @@ class FileSource:
 
         described = rows.descriptions(tables, columns, codes.written_totals)
         n_descriptions, n_inspections = runner.output(
-            "psc/inspections", "id_totals", descriptions=described
+            "psc/inspections", "id_totals", descriptions=described, has_integer_ids=described.columns()["inspection_id"] != "VARCHAR"
         ).row()
         if not n_inspections:
             raise InputError(f"{self._raw.label} holds no inspection.")

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from maritime_sql.analyses.psc.fields import INSPECTION_FIELDS, null_of
 from maritime_sql.analyses.psc.identity import IdScope, inspection_id
+from maritime_sql.analyses.psc.inspections import select
 from maritime_sql.analyses.psc.layouts import Layout
 from maritime_sql.analyses.psc.values import Value, values_of
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.steps import identifier
+from maritime_sql.engine.steps import identifier, literal
 from maritime_sql.engine.tables import Table
 
 
@@ -56,7 +57,7 @@ class Rows:
     def tables(self, wanted: Collection[str]) -> RowTables:
         code_rows, traced_rows, identified = [], [], []
         for layout, values, id_sql in self._parts:
-            rows, keys = layout.raw.rows, f"{id_sql} AS _psc_id, {values['code'].sql} AS _psc_codes"
+            rows, keys = layout.raw.rows, f"{id_sql} AS _psc_id, {values['code'].sql} AS _psc_codes, _file"
             traced = f"SELECT {id_sql} AS inspection_id, {values['code'].sql} AS written, _file, _row, _text"
             traced_rows.append(self._query("traced_rows", f"{traced} FROM {{rows}}", rows=rows))
 
@@ -86,22 +87,27 @@ class Rows:
         Rows are grouped before they are parsed, as most repeat the row above. `_unread_<field>` has the text
         of a value that could not be read.
         """
+        # The name of a single file says nothing, and is added last because it is long.
+        file = ["_file"] if len(self.files) > 1 else []
         selects = []
         for (_, values, _), rows in zip(self._parts, tables.identified, strict=True):
-            fields = [f"{_sql(values, name)} AS {identifier(name)}" for name in wanted]
+            keys = ", ".join(f"r.{column}" for column in ["_psc_id", *file, *_columns_behind(values, wanted)])
+            sql = (
+                f"SELECT {keys}, CAST(sum(t.n_codes) AS BIGINT) AS _psc_listed\n"
+                "FROM {rows} AS r\nLEFT JOIN {written_totals} AS t ON r._psc_codes = t.written\n"
+                "WHERE r._psc_id IS NOT NULL\nGROUP BY ALL"
+            )
+            grouped = self._query("grouped", sql, rows=rows, written_totals=written_totals)
+
+            fields = {"inspection_id": "_psc_id", "_listed": "_psc_listed"} | ({"_origin": "_file"} if file else {})
+            fields |= {name: _sql(values, name) for name in wanted}
             for name in self.parsed(wanted):
                 text = _written(values, name) or "CAST(NULL AS VARCHAR)"
-                fields.append(f"CASE WHEN {_sql(values, name)} IS NULL THEN {text} END AS _unread_{name}")
-            grouped = ", ".join(f"r.{column}" for column in _columns_behind(values, wanted))
-            sql = (
-                "SELECT _psc_id AS inspection_id, _file AS _origin, _psc_listed AS _listed,\n    "
-                + ",\n    ".join(fields)
-                + f"\nFROM (\n    SELECT r._psc_id, {grouped}, CAST(sum(t.n_codes) AS BIGINT) AS _psc_listed\n"
-                "    FROM {rows} AS r\n    LEFT JOIN {written_totals} AS t ON r._psc_codes = t.written\n"
-                "    WHERE r._psc_id IS NOT NULL\n    GROUP BY ALL\n)"
-            )
-            selects.append(self._query("descriptions", sql, rows=rows, written_totals=written_totals))
-        return self._runner.union(selects).materialize()
+                fields[f"_unread_{name}"] = f"CASE WHEN {fields[name]} IS NULL THEN {text} END"
+            selects.append(select(self._runner, "descriptions", fields, "FROM {grouped}", grouped=grouped))
+        stored = self._runner.union(selects).materialize()
+        named = f"SELECT *, {literal(self.files[0])} AS _origin FROM {{stored}}"
+        return stored if file else self._query("descriptions", named, stored=stored)
 
     def _query(self, name: str, sql: str, **tables: Table) -> Table:
         return self._runner.query(f"psc/{name}", sql, portable=False, **tables)
@@ -117,4 +123,4 @@ def _written(values: dict[str, Value], name: str) -> str | None:
 
 def _columns_behind(values: dict[str, Value], names: Collection[str]) -> list[str]:
     columns = (identifier(column) for name in names if name in values for column in values[name].columns)
-    return ["_file", *dict.fromkeys(columns)]
+    return list(dict.fromkeys(columns))

@@ -1,5 +1,6 @@
 """SQL that reads each field of a layout from its column."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from maritime_sql.analyses.psc.fields import KINDS, null_of
@@ -9,6 +10,8 @@ from maritime_sql.ingest.tables import RawTable
 from maritime_sql.ingest.values import is_integer
 
 _TYPED = {("boolean", "BOOLEAN"), ("date", "DATE")}
+_MOST_USUAL_VALUES = 16
+_NOTHING = ("0", "false", "no", "n")
 
 
 class Value(NamedTuple):
@@ -75,16 +78,26 @@ def _parsed(raw: RawTable, field: str, column: str, zone: str) -> str:
             year = r"'(?:^|\D)((?:18|19|20)\d\d)(?:\d{4})?(?:\D|$)'"
             return f"try_cast(regexp_extract({raw.text(column)}, {year}, 1) AS BIGINT)"
         case "number":
-            amount = raw.number(column) if field == "age_years" else raw.whole_number(column)
+            is_plain = field == "age_years" or is_integer(raw.columns[column])
+            amount = raw.number(column) if is_plain else raw.whole_number(column)
             return f"CAST(CASE WHEN {amount} >= 0 THEN {amount} END AS DOUBLE)"
         case "count":
             amount = raw.whole_number(column)
             return _with_blanks(raw, column, f"CASE WHEN {amount} >= 0 THEN {amount} END", "0")
         case "boolean":
             return _with_blanks(raw, column, _outcome(raw, column), "FALSE")
-        case "flag":
-            return raw.country(column)
-    return raw.text(column)
+    text = raw.country(column) if field == "flag" else raw.text(column)
+    return _sparing_usual(raw, column, text) if field in ("ship_type", "flag", "port") else text
+
+
+def _sparing_usual(raw: RawTable, column: str, parsed: str) -> str:
+    """A few values fill most rows of such a column, and need no tidying."""
+    if raw.columns[column] != "VARCHAR":
+        return parsed
+    counts = Counter(value for value in raw.sample[column].values if value.isascii())
+    usual = [value for value, count in counts.most_common(_MOST_USUAL_VALUES) if count > 1 and value != "NA"]
+    sql = identifier(column)
+    return f"CASE WHEN list_contains({literal(usual)}, {sql}) THEN {sql} ELSE {parsed} END" if usual else parsed
 
 
 def _outcome(raw: RawTable, column: str) -> str:
@@ -96,6 +109,9 @@ def _outcome(raw: RawTable, column: str) -> str:
 
 def _with_blanks(raw: RawTable, column: str, value: str, nothing: str) -> str:
     """A blank means no, or 0, in a column that never writes that. Otherwise it means unknown."""
+    # Nearly every column shows in its first rows that it does write that.
+    if any(written.lower() in _NOTHING for written in raw.sample[column].values):
+        return value
     if not holds(raw, f"bool_and({value} <> {nothing})", identifier(column)):
         return value
     return f"coalesce({value}, CASE WHEN {raw.text(column)} IS NULL THEN {nothing} END)"
