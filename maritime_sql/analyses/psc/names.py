@@ -8,7 +8,6 @@ from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import InputError, OptionError, option_name
 from maritime_sql.ingest.names import listing, match
-from maritime_sql.ingest.tables import read_side_file
 from maritime_sql.options.base import FilePath
 
 _CODE_HEADERS = ("code", "deficiency code", "def code", "code id", "id")
@@ -24,6 +23,8 @@ def name_items(
     known = {"input_names": input_names, "paper_items": items, "paper_names": names}
     if not code_file:
         return runner.output("psc/names", "names", has_code_list=False, **known), {}
+    from maritime_sql.ingest.tables import read_side_file
+
     raw = read_side_file(runner, code_file, "--codes", encoding=encoding)
     code, name = match(raw.columns, _CODE_HEADERS), match(raw.columns, _NAME_HEADERS)
     if not (code and name):
