@@ -16,6 +16,12 @@ from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
 
 _STAGE, _VESSELS_STAGE = "ingest/ais_load", "ingest/ais_vessels"
+_OPTIONAL_COLUMNS = {
+    "status": "status",
+    "draught": "draught_m",
+    "destination": "destination",
+    "station_type": "station_type",
+}
 _FIX = ("vessel_id", "ts")
 
 
@@ -85,18 +91,20 @@ def load_ais(runner: DuckRunner, source: object, options: LoadAisOptions) -> Fin
 
 def _given(runner: DuckRunner, rows: AisRows) -> tuple[Table, int]:
     """The input's positions and their number. One that several files have is taken from the first."""
-    if rows.n_files > 1:
-        overlaps = runner.output(_STAGE, "overlaps", kept=rows.traced_kept)
-        if overlaps.count():
-            repeats = runner.output(_STAGE, "repeats", kept=rows.traced_kept, overlaps=overlaps)
-            if repeats.count():
-                given = runner.output(
-                    _STAGE, "given", kept=rows.traced_kept, repeats=repeats, has_repeats=True, **rows.ids
-                )
-                return given, given.count()
-    return runner.output(
-        _STAGE, "given", kept=rows.kept, has_repeats=False, **rows.ids
-    ), rows.input.tally.kept
+    repeats = None
+    if rows.n_files > 1 and (overlaps := runner.output(_STAGE, "overlaps", kept=rows.traced_kept)).count():
+        repeats = runner.output(_STAGE, "repeats", kept=rows.traced_kept, overlaps=overlaps)
+    has_repeats = bool(repeats and repeats.count())
+    given = runner.output(
+        _STAGE,
+        "given",
+        kept=rows.traced_kept if has_repeats else rows.kept,
+        repeats=repeats,
+        has_repeats=has_repeats,
+        lacking=[column for field, column in _OPTIONAL_COLUMNS.items() if field not in rows.fields],
+        **rows.ids,
+    )
+    return given, given.count() if has_repeats else rows.input.tally.kept
 
 
 def _merged(

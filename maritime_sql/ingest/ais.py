@@ -83,6 +83,8 @@ class AisRows(NamedTuple):
     traced_kept: Table
     """The same, with the `file_no` of each."""
     sightings: Table
+    fields: set[str]
+    """Those that some file has."""
     n_files: int
     ids: dict[str, bool]
     """The parameters `is_numbered` and `is_mmsi`, by which a stage turns `ship` into `vessel_id`."""
@@ -117,7 +119,7 @@ def read_ais_rows(
     arguments = {**_window(options, min(part.earliest for part in parts)), **ids, "keeps_stations": is_load}
 
     with reading("the input"):
-        found = runner.run(_STAGE, "kept", "ships", "totals", given=given, **arguments)
+        found = runner.run(_STAGE, "kept", "ship_totals", "ships", "totals", given=given, **arguments)
         totals, n_rows = found.totals.record(), given.count()
         is_whole = totals["n_positions"] == n_rows
         rejects = (
@@ -131,15 +133,17 @@ def read_ais_rows(
         else _tally(runner, rejects, parts, n_rows, totals["n_positions"], options.max_rejects)
     )
     kept = given if is_whole else found.kept
-    has_details = any(_DETAILS & part.fields.keys() for part in parts)
+    fields = {field for part in parts for field in part.fields}
     described = runner.run(
         _VESSELS_STAGE,
         "sightings",
         "vessels",
         given=given,
         ships=found.ships,
+        ship_totals=found.ship_totals,
+        needs_scan=bool(_DETAILS & fields) or not is_whole,
         earlier=None,
-        has_details=has_details,
+        has_details=bool(_DETAILS & fields),
         type_names=_ship_type_names(),
         **arguments,
     )
@@ -157,7 +161,7 @@ def read_ais_rows(
     are_mmsi = all(part.is_mmsi for part in parts) or _are_mostly_mmsis(totals)
     ais = AisInput(positions, found.ships, described.vessels, rejects, are_mmsi, is_stored=False, facts=facts)
     traced_kept = traced if is_whole else runner.output(_STAGE, "kept", given=traced, **arguments)
-    return AisRows(ais, kept, traced_kept, described.sightings, len(labels), ids)
+    return AisRows(ais, kept, traced_kept, described.sightings, fields, len(labels), ids)
 
 
 def _stored(runner: DuckRunner) -> AisInput:

@@ -221,7 +221,8 @@ def _parsed(
     places = [column.text_sql for field in ("lon", "lat", "geometry") if (column := found.column(field))]
     extra = {"id_text": id_text, "lon_text": (places or ["NULL"])[0], "lat_text": (places or ["NULL"])[-1]}
     with_fields = prefixed({"ship_no": ship_no, "station_type": "CAST(NULL AS VARCHAR)"} | written | extra)
-    kept = f"^_ais_({'|'.join(['ship_no', *written])})$"
+    origin = "_file_no" if part.rows_per_file else "_file_no|_row"
+    kept = f"^(?:_ais_({'|'.join(['ship_no', *written])})|({origin}))$"
     stored = runner.output(
         _STAGE,
         "parsed",
@@ -236,7 +237,7 @@ def _parsed(
         runner.output(_STAGE, "without_fillers", parsed=rows) if has_fillers else rows
         for rows in (stored, numbered(runner, part, stored))
     )
-    return plain, traced, not has_text_ids
+    return plain, runner.output(_STAGE, "with_faults", parsed=traced), not has_text_ids
 
 
 def _is_typed(found: Resolved) -> bool:

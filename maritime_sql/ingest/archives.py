@@ -105,7 +105,7 @@ def _unpacking(file: File) -> Iterator[None]:
 
 
 def _most_unpacked_bytes(file: File) -> int:
-    return max(limits.ALWAYS_UNPACKED_BYTES, limits.UNPACK_RATIO * file.path.stat().st_size)
+    return max(limits.ALWAYS_UNPACKED_BYTES, limits.UNPACK_RATIO * file.size_bytes)
 
 
 def _too_large(file: File) -> InputError:

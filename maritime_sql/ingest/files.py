@@ -1,6 +1,7 @@
 """An input file, and the folder for working copies of such files."""
 
 import glob
+import io
 import os
 import re
 import tempfile
@@ -14,6 +15,7 @@ from maritime_sql.errors import StorageError
 
 BLOCK_BYTES = 1 << 18
 
+_HEAD_BYTES = 4096
 _PARTITION = re.compile(r"(?<![^/\\])(\w+)=([^=/\\]*)(?=[/\\])")
 
 
@@ -21,15 +23,37 @@ class File(NamedTuple):
     label: str
     """What the user calls it."""
     path: Path
-    origin: Path | None = None
+    origin: Path | None
     """The user's file that it is or was made from. A pipe has none."""
+    size_bytes: int = 0
+    head: bytes = b""
+    """Its first bytes, which are all of a small file. Opening thousands of files again and again is slow."""
 
-    def start(self, size_bytes: int = 8) -> bytes:
-        with self.path.open("rb") as stream:
+    @property
+    def is_in_head(self) -> bool:
+        return len(self.head) == self.size_bytes
+
+    def at(self, path: Path) -> "File":
+        """The file as it stands at this path, which may be that of a working copy."""
+        with path.open("rb", buffering=0) as stream:
+            return File(
+                self.label, path, self.origin, os.fstat(stream.fileno()).st_size, stream.read(_HEAD_BYTES)
+            )
+
+    def open(self) -> IO[bytes]:
+        return io.BytesIO(self.head) if self.is_in_head else self.path.open("rb")
+
+    def start(self, size_bytes: int) -> bytes:
+        if self.is_in_head or size_bytes <= len(self.head):
+            return self.head[:size_bytes]
+        with self.open() as stream:
             return stream.read(size_bytes)
 
     def copied_to(self, copy: IO[bytes]) -> "File":
-        return self._replace(path=Path(copy.name))
+        """The file as a working copy that has just been written."""
+        if not copy.closed:
+            copy.flush()
+        return self.at(Path(copy.name))
 
 
 class Scratch:
@@ -51,7 +75,7 @@ class Scratch:
             ) from error
 
     def holds(self, path: Path) -> bool:
-        return self._folder is not None and path.parent == Path(self._folder.name)
+        return self._folder is not None and str(path).startswith(self._folder.name)
 
     def release(self, path: Path) -> None:
         if self.holds(path):
@@ -62,9 +86,13 @@ class Scratch:
             self._folder.cleanup()
 
 
+def absolute(path: Path) -> str:
+    return os.path.join(os.getcwd(), path)  # noqa: PTH109, PTH118 (several times faster than Path.absolute)
+
+
 def sql_path(path: Path) -> str:
     """The path as DuckDB must be given it, which would otherwise expand `*`, `?` and `[`."""
-    return glob.escape(str(path.absolute()))
+    return glob.escape(absolute(path))
 
 
 def partition_values(label: str) -> dict[str, str | None]:
@@ -73,6 +101,8 @@ def partition_values(label: str) -> dict[str, str | None]:
     >>> partition_values("ais/port=Le%20Havre/flag=__HIVE_DEFAULT_PARTITION__/a=1.csv")
     {'port': 'Le Havre', 'flag': None}
     """
+    if "=" not in label:
+        return {}
     return {
         key: None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
         for key, value in _PARTITION.findall(label)

@@ -75,12 +75,14 @@ class Finder:
             path = entry.path.removeprefix(f".{os.sep}")
             if reason := _OUTPUT if self._is_output(folders, entry.name) else reason_to_skip(entry.name):
                 self._skipped[path] = reason
-            elif os.path.isdir(path):  # noqa: PTH112 (it does not raise on a loop of links)
+            elif entry.is_symlink() and not os.path.exists(path):  # noqa: PTH110 (it may be a loop)
+                self._skipped[path] = "broken link"
+            elif entry.is_dir():
                 yield from self.in_folder(path, folders)
-            elif os.path.isfile(path):  # noqa: PTH113
+            elif entry.is_file():
                 yield path
             else:
-                self._skipped[path] = "broken link" if entry.is_symlink() else "not a file"
+                self._skipped[path] = "not a file"
 
     def matching(self, pattern: str) -> Iterator[str]:
         """The files that match a glob, and those in the folders that do."""

@@ -64,7 +64,7 @@ def json_part(runner: Runner, file: File, rows_from: str | None) -> Part | None:
     with text.opened(file) as stream:
         while block := stream.read(1 << 20) + stream.readline(limits.JSON_DOCUMENT_BYTES):
             text.check_is_text(file, block)
-    largest_bytes = min(max(file.path.stat().st_size, 1 << 24), limits.JSON_DOCUMENT_BYTES)
+    largest_bytes = min(max(file.size_bytes, 1 << 24), limits.JSON_DOCUMENT_BYTES)
     records = runner.output(_STAGE, "from_file", path=sql_path(file.path), largest_bytes=largest_bytes)
     with reading(file.label):
         part = _part(runner, records, [file.label], rows_from, is_numbered=False)

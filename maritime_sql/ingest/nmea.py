@@ -78,7 +78,7 @@ def decoded_column(runner: Runner, part: Part, sentences: Column, time_sql: str,
     with scratch.writing() as log:
         for batch in runner.output(_STAGE, "log_text", log_lines=lines).batches():
             log.write("".join(batch.column(0).to_pylist()).encode())
-    decoded = nmea_part(runner, File(part.label, Path(log.name)), scratch)
+    decoded = nmea_part(runner, File(part.label, Path(), None).copied_to(log), scratch)
     traced = runner.output(_STAGE, "traced", decoded=decoded.traced, log_lines=lines)
     traced.fingerprint = lines.fingerprint
     return decoded._replace(

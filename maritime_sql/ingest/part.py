@@ -16,6 +16,7 @@ from maritime_sql.ingest.files import File, partition_values
 FILLER = "filler"
 """The fault of a line that is empty, or is the header again. It does not count as a row."""
 WRONG_WIDTH = "wrong number of cells"
+_MANY_FILES, _SMALL_BYTES = 20, 100_000
 
 
 class Part(NamedTuple):
@@ -81,14 +82,19 @@ def with_fingerprint(part: Part, *settings: object) -> Part:
     return part
 
 
-def partition_columns(files: Sequence[File], columns: Mapping[str, str]) -> dict[str, str]:
+def partition_columns(files: Sequence[File], columns: Mapping[str, str], file_no_sql: str) -> dict[str, str]:
     """SQL for each column that the files' Hive-style folders stand for, in a scan of those files."""
     by_file = [partition_values(file.label) for file in files]
     return {
-        key: f"CAST({literal([each[key] for each in by_file])}[{file_no(files)}] AS VARCHAR) AS {identifier(key)}"
+        key: f"CAST({literal([each[key] for each in by_file])}[{file_no_sql}] AS VARCHAR) AS {identifier(key)}"
         for key in by_file[0]
         if key.lower() not in map(str.lower, columns)
     }
+
+
+def are_many_and_small(files: Sequence[File]) -> bool:
+    """Whether opening the files costs more than reading them."""
+    return len(files) >= _MANY_FILES and sum(file.size_bytes for file in files) < _SMALL_BYTES * len(files)
 
 
 def file_no(files: Sequence[File]) -> str:

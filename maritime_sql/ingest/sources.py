@@ -1,7 +1,7 @@
 """From the names that the user gave to plain files, each of them once."""
 
-import filecmp
 import glob
+import hashlib
 import os
 import re
 import sys
@@ -16,7 +16,6 @@ from maritime_sql.ingest.folders import Finder, Skipped
 from maritime_sql.ingest.formats import Format
 from maritime_sql.ingest.names import listing
 
-_COMPARED_BYTES = 1 << 16
 # DuckDB takes a backslash for a separator, and needs names in UTF-8.
 _UNUSABLE_NAME = re.compile("[\ud800-\udfff]" if os.sep == "\\" else "[\\\\\ud800-\udfff]")
 
@@ -34,56 +33,57 @@ def plain_files(
             others = f" Left out: {listing(f'{Path(each).name} ({why})' for each, why in skipped.items())}."
             raise InputError(f"{name} holds no data file.{others if skipped else ''}")
         for file in found:
-            if not os.access(file.path, os.R_OK):
-                raise InputError(f"Cannot read {file.label}: permission denied.")
-            size_bytes = file.path.stat().st_size
-            if not (twin := originals.twin_of(file, size_bytes)):
-                originals.add(file, size_bytes)
+            if not (twin := originals.twin_of(file)):
+                originals.add(file)
                 listed.append(file)
-                runner.inputs.append({"path": file.label, "bytes": size_bytes})
+                runner.inputs.append({"path": file.label, "bytes": file.size_bytes})
             elif not twin.path.samefile(file.path):
-                skipped[file.label] = f"a copy of {twin.label}" if size_bytes else "empty"
+                skipped[file.label] = f"a copy of {twin.label}" if file.size_bytes else "empty"
     for file in listed:
         for inner, kind in unpacked(file, scratch, skipped):
             # A download often lies beside its unpacked copy.
-            if inner != file and (twin := originals.twin_of(inner, inner.path.stat().st_size)):
+            if inner is not file and (twin := originals.twin_of(inner)):
                 skipped[inner.label] = f"a copy of {twin.label}"
             else:
                 yield inner, kind
 
 
 class _Originals:
-    """Finds a file's twin without comparing all pairs. A file is opened only if another has its size."""
+    """Finds a file's twin without comparing pairs. A file is read only if another has its size and start."""
 
     def __init__(self) -> None:
-        self._unread: dict[int, list[File]] = {}
-        self._by_start: dict[tuple[int, int], list[File]] = {}
+        self._unread: dict[object, list[File]] = {}
+        self._by_content: dict[object, File] = {}
 
-    def add(self, file: File, size_bytes: int) -> None:
-        self._unread.setdefault(size_bytes, []).append(file)
+    def add(self, file: File) -> None:
+        self._unread.setdefault(_outline(file), []).append(file)
 
-    def twin_of(self, file: File, size_bytes: int) -> File | None:
-        if size_bytes not in self._unread:
+    def twin_of(self, file: File) -> File | None:
+        outline = _outline(file)
+        if outline not in self._unread:
             return None
-        while self._unread[size_bytes]:
-            other = self._unread[size_bytes].pop()
+        while self._unread[outline]:
+            other = self._unread[outline].pop()
             if other.path.exists():
-                self._by_start.setdefault((size_bytes, _start_hash(other)), []).append(other)
-        alike = self._by_start.get((size_bytes, _start_hash(file)), ())
-        return next(
-            (each for each in alike if each.path.exists() and filecmp.cmp(file.path, each.path, False)), None
-        )
+                self._by_content[outline, _digest(other)] = other
+        twin = self._by_content.get((outline, _digest(file)))
+        return twin if twin and twin.path.exists() else None
 
 
-def _start_hash(file: File) -> int:
+def _outline(file: File) -> object:
     # Equal files in two partitions hold different rows.
-    return hash((file.start(_COMPARED_BYTES), *partition_values(file.label).items()))
+    return file.size_bytes, file.head, *partition_values(file.label).items()
+
+
+def _digest(file: File) -> bytes:
+    with file.path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
 
 
 def _named(name: str, finder: Finder, scratch: Scratch) -> Iterator[File]:
     path = os.path.expanduser(name)  # noqa: PTH111 (Path's own tests raise on an overlong name)
     if name == "-":
-        yield copied(File("standard input", Path()), sys.stdin.buffer, scratch)
+        yield copied(File("standard input", Path(), None), sys.stdin.buffer, scratch)
     elif re.match(r"\w{2,}://", name):
         raise InputError(f"{name} is not a local file. Download it first.")
     elif os.path.isfile(path):  # noqa: PTH113
@@ -92,7 +92,7 @@ def _named(name: str, finder: Finder, scratch: Scratch) -> Iterator[File]:
         yield from (_file(each, Path(each), scratch) for each in finder.in_folder(path))
     elif os.path.exists(path):  # noqa: PTH110
         with Path(path).open("rb") as pipe:
-            yield copied(File(name, Path()), pipe, scratch)
+            yield copied(File(name, Path(), None), pipe, scratch)
     elif glob.escape(name) != name:
         yield from (_file(each, Path(each), scratch) for each in finder.matching(path))
     else:
@@ -100,7 +100,13 @@ def _named(name: str, finder: Finder, scratch: Scratch) -> Iterator[File]:
 
 
 def _file(label: str, path: Path, scratch: Scratch) -> File:
+    try:
+        file = File(label, path, path).at(path)
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {label}: {(error.strerror or 'it cannot be opened').lower()}."
+        ) from error
     if not _UNUSABLE_NAME.search(label):
-        return File(label, path, path)
-    with path.open("rb") as stream:
-        return copied(File(os.fsencode(label).decode(errors="replace"), path, path), stream, scratch)
+        return file
+    with file.open() as stream:
+        return copied(file._replace(label=os.fsencode(label).decode(errors="replace")), stream, scratch)

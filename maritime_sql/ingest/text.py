@@ -38,7 +38,7 @@ def as_utf8(file: File, encoding: str, scratch: Scratch) -> File:
 
 def without_mark(file: File, scratch: Scratch) -> File:
     """The file itself, or a copy if it starts with a byte order mark."""
-    if not file.start().startswith(codecs.BOM_UTF8):
+    if not file.head.startswith(codecs.BOM_UTF8):
         return file
     with opened(file) as stream, scratch.writing() as copy:
         shutil.copyfileobj(stream, copy)
@@ -47,7 +47,7 @@ def without_mark(file: File, scratch: Scratch) -> File:
 
 def opened(file: File) -> IO[bytes]:
     """The file, past any byte order mark."""
-    stream = file.path.open("rb")
+    stream = file.open()
     if stream.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
         stream.seek(0)
     return stream

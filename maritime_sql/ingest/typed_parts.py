@@ -8,18 +8,24 @@ from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.steps import identifier, literal
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import InputError
-from maritime_sql.ingest.files import File, Scratch, partition_values, sql_path
+from maritime_sql.ingest.files import File, Scratch, absolute, partition_values, sql_path
 from maritime_sql.ingest.names import distinct_names
-from maritime_sql.ingest.part import Part, file_no, partition_columns, reading, traced_view
+from maritime_sql.ingest.part import (
+    Part,
+    are_many_and_small,
+    file_no,
+    partition_columns,
+    reading,
+    traced_view,
+)
 
 _STAGE = "ingest/parquet"
-_MANY_FILES, _SMALL_BYTES = 100, 200_000
-"""Opening a file costs more than reading this many bytes, so many such files are copied once, not scanned often."""
 
 
 def parquet_parts(runner: Runner, files: Sequence[File], scratch: Scratch) -> Iterator[Part]:
     """One part for each schema."""
-    sizes = {file: _checked_size(file) for file in files}
+    for file in files:
+        _check_is_whole(file)
     schemas = {}
     if len(files) > 1:
         with reading("a Parquet file"):
@@ -28,29 +34,25 @@ def parquet_parts(runner: Runner, files: Sequence[File], scratch: Scratch) -> It
             )
     groups: dict[tuple[object, ...], list[File]] = {}
     for file in files:
-        schema = schemas.get(str(file.path.absolute()), file.label)
+        schema = schemas.get(absolute(file.path), file.label)
         groups.setdefault((scratch.holds(file.path), schema, *partition_values(file.label)), []).append(file)
     for (is_copy, *_), group in groups.items():
-        are_small = len(group) >= _MANY_FILES and sum(map(sizes.__getitem__, group)) < _SMALL_BYTES * len(
-            group
-        )
         with reading(group[0].label):
-            part = _parquet_part(runner, group, is_lasting=not (is_copy or are_small))
+            part = _parquet_part(runner, group, is_lasting=not (is_copy or are_many_and_small(group)))
         yield part
 
 
-def _checked_size(file: File) -> int:
-    with file.path.open("rb") as stream:
+def _check_is_whole(file: File) -> None:
+    with file.open() as stream:
         stream.seek(-4, os.SEEK_END)
         if stream.read() != b"PAR1":
             raise InputError(f"{file.label} is a truncated Parquet file. Fetch it again.")
-        return stream.tell()
 
 
 def _parquet_part(runner: Runner, files: list[File], *, is_lasting: bool) -> Part:
     paths = [sql_path(file.path) for file in files]
-    own = runner.existing(f"read_parquet({literal(paths[0])}, hive_partitioning = false)").columns()
-    partitions = partition_columns(files, own)
+    own = runner.columns(f"read_parquet({literal(paths[0])}, hive_partitioning = false)")
+    partitions = partition_columns(files, own, file_no(files))
     selected, columns = _usable_columns(own)
     columns |= dict.fromkeys(partitions, "VARCHAR")
     may_hide_nan = not is_lasting or runner.output(_STAGE, "may_hide_nan", paths=paths).row()[0]
@@ -74,7 +76,16 @@ def _parquet_part(runner: Runner, files: list[File], *, is_lasting: bool) -> Par
     )
     part = Part([file.label for file in files], columns, traced, files)
     if not is_lasting:
-        return part
+        # The rows are scanned several times, so they are copied from files that are slow to open or do not last.
+        stored = traced.materialize()
+        rows = runner.query(
+            "ingest/stored_rows",
+            "SELECT COLUMNS($names) FROM {stored}",
+            portable=False,
+            stored=stored,
+            names=list(columns),
+        )
+        return part._replace(traced=stored, plain=rows)
     return part._replace(
         plain=plain(can_have_nan=may_hide_nan),
         plain_without_nan=plain(can_have_nan=False) if may_hide_nan else None,

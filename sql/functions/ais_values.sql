@@ -65,7 +65,11 @@ CREATE MACRO is_ship_station(station_type) AS station_type IS NULL OR station_ty
 -- Text of a message, which AIS pads with @. Words for an unknown value are NULL.
 CREATE MACRO parse_ais_text(written) AS
 CASE
-    WHEN written IS NOT NULL THEN list_transform(
+    WHEN written IS NULL OR written = 'Unknown' THEN NULL
+    -- Most texts are plain capitals, and none of the words for an unknown value starts with these letters.
+    WHEN (written BETWEEN 'A' AND 'MZ' OR written BETWEEN 'O' AND 'TZ') AND right(written, 1) BETWEEN 'A' AND 'Z'
+        THEN written
+    ELSE list_transform(
         [trim(rtrim(trim(replace(written, chr(160), ' ')), '@'))],
         lambda bare: CASE
             WHEN NOT is_missing_word(bare) AND NOT regexp_full_match(bare, '(?i)unknown|undefined|not available|0(\.0)?')
@@ -79,25 +83,23 @@ nullif(regexp_extract(upper(written), '^\s*(?:IMO)?\s*0*([1-9]\d{5,})(?:[.,]0+)?
 
 -- The code of a navigational status, from the code or from words.
 CREATE MACRO parse_status_code(written) AS
-coalesce(
-    try_cast(written AS UTINYINT),
-    CASE
-        WHEN written IS NULL THEN NULL
-        WHEN contains(written, 'ngine') OR contains(written, 'NGINE') THEN 0
-        WHEN contains(lower(written), 'moored') THEN 5
-        WHEN contains(lower(written), 'anchor') THEN 1
-        WHEN contains(lower(written), 'fishing') THEN 7
-        WHEN contains(lower(written), 'command') THEN 2
-        WHEN contains(lower(written), 'restricted') THEN 3
-        WHEN contains(lower(written), 'constrained') THEN 4
-        WHEN contains(lower(written), 'aground') THEN 6
-        WHEN contains(lower(written), 'sailing') THEN 8
-        WHEN contains(lower(written), 'astern') THEN 11
-        WHEN contains(lower(written), 'pushing') THEN 12
-        WHEN contains(lower(written), 'sart') THEN 14
-        ELSE 15
-    END
-);
+CASE
+    WHEN written IS NULL THEN NULL
+    WHEN written < ':' THEN try_cast(replace(written, ',', '.') AS UTINYINT)
+    WHEN contains(written, 'ngine') OR contains(written, 'NGINE') THEN 0
+    WHEN contains(lower(written), 'moored') THEN 5
+    WHEN contains(lower(written), 'anchor') THEN 1
+    WHEN contains(lower(written), 'fishing') THEN 7
+    WHEN contains(lower(written), 'command') THEN 2
+    WHEN contains(lower(written), 'restricted') THEN 3
+    WHEN contains(lower(written), 'constrained') THEN 4
+    WHEN contains(lower(written), 'aground') THEN 6
+    WHEN contains(lower(written), 'sailing') THEN 8
+    WHEN contains(lower(written), 'astern') THEN 11
+    WHEN contains(lower(written), 'pushing') THEN 12
+    WHEN contains(lower(written), 'sart') THEN 14
+    ELSE 15
+END;
 
 -- Codes 9, 10, 13 and 15 say nothing.
 CREATE MACRO status_name(code) AS

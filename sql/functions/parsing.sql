@@ -98,13 +98,14 @@ END;
 CREATE MACRO is_total_row(written) AS regexp_full_match(written, '(?i)\s*(grand |sub)?totals?:?\s*');
 
 -- The last of an IMO number's seven digits is that of the sum of the others, weighted from 7 down to 2.
+-- A quotient can stand for its last digit, since the digits before it add only multiples of ten.
+CREATE MACRO has_imo_check_digit(imo) AS
+(7 * (imo // 1000000) + 6 * (imo // 100000) + 5 * (imo // 10000) + 4 * (imo // 1000) + 3 * (imo // 100) + 2 * (imo // 10))
+% 10 = imo % 10;
+
 CREATE MACRO is_valid_imo(digits) AS
 CASE
-    WHEN regexp_full_match(digits, '\d{7}')
-        THEN
-            list_sum(list_transform(range(1, 7), lambda place: (8 - place) * (ascii(digits[place]) - 48))) % 10
-            = ascii(digits[7]) - 48
-    WHEN digits IS NOT NULL THEN FALSE
+    WHEN digits IS NOT NULL THEN strlen(digits) = 7 AND coalesce(has_imo_check_digit(try_cast(digits AS INTEGER)), FALSE)
 END;
 
 -- Places -----------------------------------------------------------------------------------------------------

@@ -68,7 +68,7 @@ SELECT
     ship AS vessel_id
 FROM {unrepeated};
 
--- step: given (view). One row per position, as it is stored.
+-- step: converted (view). One row per position, as it is stored.
 SELECT
     vessel_id,
     ts,
@@ -82,6 +82,9 @@ SELECT
     parse_ais_text(destination) AS destination,
     station_type
 FROM {identified};
+
+-- step: given (view). Without the optional columns that the input lacks, since even empty ones take time to store.
+SELECT COLUMNS(lambda name: NOT list_contains($lacking, name)) FROM {converted};
 
 -- step: stored_then (view). The stored positions from the period that the input covers. No other is compared.
 SELECT

@@ -2,8 +2,8 @@
 -- Python adds a column `_ais_<field>` to the input's own for each field that it has found.
 -- inputs: traced(_fault), input, ids(written), fixes(ship, ts, lon, lat),
 --     with_fields(_ais_ship_no, _ais_ts, _ais_lon, _ais_lat, _ais_station_type, _file_no, _row, _fault, _text)
--- outputs: good_rows, with_text, parsed, contents, without_fillers, untidy_ids, any_nan, looks_swapped,
---     moved_within_a_date
+-- outputs: good_rows, with_text, parsed, contents, without_fillers, with_faults, untidy_ids, any_nan,
+--     looks_swapped, moved_within_a_date
 -- portable: no
 
 -- step: good_rows (view). The rows by which the columns are judged.
@@ -19,43 +19,50 @@ SELECT
     concat_ws($delimiter, UNPACK(coalesce(CAST(COLUMNS($names) AS VARCHAR), ''))) AS _text
 FROM {with_fields};
 
--- step: parsed. Rows of text, typed and stored. Only a row that may be rejected keeps its text.
+-- step: parsed. Rows of text, typed and stored. Only a row that may be rejected has a note, with its fault and its
+-- text. They share one column because even an empty column takes 16 bytes per row.
 WITH judged AS (
     SELECT
         *,
         CASE WHEN _ais_ship_no IS NULL THEN parse_ship_text(_ais_id_text, $is_mmsi) END AS _ais_ship_text,
         is_placed(_ais_ts, _ais_lon, _ais_lat, $earliest) IS NOT TRUE AS _is_unplaced,
-        _ais_station_type IS NOT NULL OR (_ais_ship_no IS NULL AND _ais_ship_text IS NULL) AS _is_doubtful
+        _ais_station_type IS NOT NULL OR (_ais_ship_no IS NULL AND _ais_ship_text IS NULL) AS _is_doubtful,
+        CASE
+            WHEN NOT _is_unplaced THEN NULL
+            WHEN _fault IS NOT NULL THEN _fault
+            WHEN _ais_lon + _ais_lat IS NULL AND coalesce(parse_text(_ais_lon_text), parse_text(_ais_lat_text)) IS NOT NULL
+                THEN 'unreadable position'
+        END AS _reason
     FROM {with_fields}
 )
 
 SELECT
-    COLUMNS($kept) AS '\1',
+    COLUMNS($kept) AS '\1\2',
     _ais_ship_text AS ship_text,
-    _file_no,
-    _row,
     CASE
-        WHEN NOT _is_unplaced THEN NULL
-        WHEN _fault IS NOT NULL THEN _fault
-        WHEN _ais_lon + _ais_lat IS NULL AND coalesce(parse_text(_ais_lon_text), parse_text(_ais_lat_text)) IS NOT NULL
-            THEN 'unreadable position'
-    END AS _fault,
-    CASE
-        WHEN _is_unplaced OR _is_doubtful
-            THEN coalesce(_text, concat_ws($delimiter, UNPACK(coalesce(CAST(COLUMNS($names) AS VARCHAR), ''))))
-    END AS _text
+        WHEN _is_unplaced OR _is_doubtful THEN concat(
+            _reason, ':', coalesce(_text, concat_ws($delimiter, UNPACK(coalesce(CAST(COLUMNS($names) AS VARCHAR), ''))))
+        )
+    END AS note
 FROM judged;
 
 -- step: contents (view). One row: whether any id is not a number, and whether any line is empty or a header.
 SELECT
-    bool_or(ship_text IS NOT NULL AND _fault IS DISTINCT FROM 'filler') AS has_text_ids,
-    bool_or(_fault = 'filler') AS has_fillers
+    bool_or(ship_text IS NOT NULL AND NOT starts_with(coalesce(note, ''), 'filler:')) AS has_text_ids,
+    bool_or(starts_with(note, 'filler:')) AS has_fillers
 FROM {parsed}
-WHERE ship_text IS NOT NULL OR _fault IS NOT NULL;
+WHERE ship_text IS NOT NULL OR note IS NOT NULL;
 
 -- step: without_fillers (view). The lines that count as rows.
 SELECT * FROM {parsed}
-WHERE _fault IS DISTINCT FROM 'filler';
+WHERE note IS NULL OR NOT starts_with(note, 'filler:');
+
+-- step: with_faults (view). The rows, with the two parts of the note apart again.
+SELECT
+    *,
+    nullif(split_part(note, ':', 1), '') AS _fault,
+    substring(note, strpos(note, ':') + 1) AS _text
+FROM {parsed};
 
 -- step: untidy_ids (view). An id that parsing would change, if there is one.
 SELECT written FROM {ids}

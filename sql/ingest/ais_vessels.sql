@@ -1,10 +1,10 @@
 -- Gathers what ships say of themselves into one row per hull.
 -- inputs: given(ship, ts, lon, lat, name, imo, call_sign, ship_type, length, draught, destination, station_type),
---     ships(ship, vessel_id), earlier
+--     ships(ship, vessel_id), ship_totals(ship, first_ts, last_ts), earlier
 -- outputs: sightings, hulls, latest, vessels, totals
 -- portable: no
 
--- step: spellings (view). One row per ship and spelling of its details, with when it was first and last heard so.
+-- step: spellings (view, when needs_scan). One row per ship and spelling of its details, with when it was first and last heard so.
 SELECT
     ship,
     name,
@@ -24,6 +24,16 @@ WHERE
     AND may_be_in_period(ts, $has_period, $start_ts, $end_ts)
     AND may_be_in_box(lon, lat, $has_box, $west_deg, $south_deg, $east_deg, $north_deg)
 GROUP BY ship, name, imo, call_sign, ship_type, length, draught, destination, station_type;
+
+-- step: spellings (view, unless needs_scan). The same, for an input that has no details and no rejects.
+SELECT
+    ship,
+    first_ts,
+    last_ts
+FROM {ship_totals}
+UNION ALL BY NAME
+SELECT * FROM {given}
+WHERE FALSE;
 
 -- step: sightings (view). The same, tidied, which is done once per spelling and not once per row.
 WITH coded AS (

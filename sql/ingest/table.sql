@@ -4,7 +4,9 @@
 -- portable: no
 
 -- step: numbered (view). The stored rows, numbered by their order. Each file's numbers are shifted to be its lines.
-SELECT * REPLACE (rowid + list_extract($shifts, _file_no) AS _row)
+SELECT
+    COLUMNS(lambda name: name != '_row'),
+    rowid + list_extract($shifts, _file_no) AS _row
 FROM {copied};
 
 -- step: good_rows (view). The rows that have the table's shape.
