@@ -2,6 +2,7 @@
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.errors import InputError
+from maritime_sql.ingest.hints import column_option
 from maritime_sql.ingest.parts import is_absent
 from maritime_sql.ingest.summary import column_sentences
 from maritime_sql.ingest.tables import read_table
@@ -11,12 +12,6 @@ from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
 from maritime_sql.tracks.port_files import read_ports
 
-_HINTS = {
-    "no position": "Pick the columns with --column lon=NAME --column lat=NAME.",
-    "position out of range": "Positions must be degrees. If they are swapped, use --column lon=NAME --column lat=NAME.",
-    "no name": "Pick the column of names with --column port=NAME.",
-}
-
 
 @public(LoadPortsOptions)
 def load_ports(runner: DuckRunner, source: object, options: LoadPortsOptions) -> Findings:
@@ -25,8 +20,13 @@ def load_ports(runner: DuckRunner, source: object, options: LoadPortsOptions) ->
         raise InputError("Name a file of ports, with a name, a longitude and a latitude in each row.")
     raw = read_table(runner, source, options)
     ports, rejects, columns = read_ports(raw)
+    pick_place = (
+        f"Positions must be degrees. Pick their columns with {column_option(lon='NAME', lat='NAME')}."
+    )
+    hints = dict.fromkeys(("no position", "position out of range"), pick_place)
+    hints["no name"] = f"Pick the column of names with {column_option(port='NAME')}."
     tally = tally_rows(
-        runner, rejects, ports.count() + rejects.count(), max_rejects=options.max_rejects, hints=_HINTS
+        runner, rejects, ports.count() + rejects.count(), max_rejects=options.max_rejects, hints=hints
     )
     return Findings(
         "ports",

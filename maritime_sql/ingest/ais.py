@@ -6,11 +6,13 @@ from typing import Any, NamedTuple, TypedDict
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.tables import Table
+from maritime_sql.errors import option_name
 from maritime_sql.ingest.ais_layouts import reference
 from maritime_sql.ingest.ais_parts import AisConfig, AisPart, ais_part
 from maritime_sql.ingest.config import ReadingConfig
 from maritime_sql.ingest.fields import ColumnFacts
 from maritime_sql.ingest.folders import Skipped
+from maritime_sql.ingest.hints import column_option
 from maritime_sql.ingest.part import WRONG_WIDTH, Part, reading
 from maritime_sql.ingest.parts import Reader, is_absent
 from maritime_sql.ingest.summary import ais_sentences
@@ -25,17 +27,6 @@ _POSITION_KEYS = r"^(lat|latitude|coordinates|geometry|nmea)$"
 _DETAILS = {"name", "imo", "call_sign", "ship_type", "length", "draught", "destination", "station_type"}
 _LEAST_SHARE_OF_MMSIS = 0.9
 _HARMLESS = ("no position", "another kind of message", "not a ship")
-_HINTS = {
-    "no readable time": "Describe the times with --time-format, or pick their column with --column ts=NAME.",
-    "implausible time": "Pick the column of times with --column ts=NAME.",
-    "no time": "An NMEA message needs the receiver's time: in a tag block, beside it, or on a $PGHP line.",
-    "no ship id": "Pick the column of ids with --column vessel_id=NAME.",
-    "position out of range": "Positions must be degrees, with longitude from -180 to 180.",
-    "position not available": "AIS writes latitude 91 and longitude 181 where a ship has no fix.",
-    "unreadable position": "Pick the columns with --column lon=NAME --column lat=NAME.",
-    "bad checksum": "The log is damaged.",
-    WRONG_WIDTH: "Each row needs as many values as the header has. Check --delimiter.",
-}
 
 
 class AisFacts(TypedDict):
@@ -91,11 +82,12 @@ class AisRows(NamedTuple):
 
 
 def read_ais(
-    runner: DuckRunner, source: object, options: AisOptions, *, cut: bool = True, is_fragment: bool = False
+    runner: DuckRunner, source: object, options: AisOptions, *, is_fragment: bool = False
 ) -> AisInput:
     """Read AIS, or without a source what `load ais` stored. Typed input is not copied.
 
     Files are cut to --bbox, --start and --end as they are read. A store is not, as those then select results.
+    A fragment is one batch of a feed, too short for the checks that need a whole file.
     """
     if is_absent(source):
         return _stored(runner)
@@ -238,12 +230,28 @@ def _window(options: AisOptions, earliest: datetime) -> dict[str, object]:
 def _tally(
     runner: DuckRunner, rejects: Table, parts: Sequence[AisPart], n_rows: int, n_kept: int, max_rejects: float
 ) -> Tally:
-    rules: dict[str, Any] = {"max_rejects": max_rejects, "hints": _HINTS, "harmless": _HARMLESS}
+    rules: dict[str, Any] = {"max_rejects": max_rejects, "hints": _hints(), "harmless": _HARMLESS}
     tally = tally_rows(runner, rejects, n_rows, outside=n_rows - n_kept - rejects.count(), **rules)
     rows_per_file = {label: count for part in parts for label, count in part.rows_per_file.items()}
     if len(parts) > 1 or len(rows_per_file) > 1:
         check_each_file(runner, rejects, rows_per_file, **rules)
     return tally
+
+
+def _hints() -> dict[str, str]:
+    """What to do about each reason for rejecting rows."""
+    pick_time = f"pick their column with {column_option(ts='NAME')}."
+    return {
+        "no readable time": f"Describe the times with {option_name('time_format')}, or {pick_time}",
+        "implausible time": f"Correct the times, or {pick_time}",
+        "no time": "An NMEA message needs the receiver's time: in a tag block, beside it, or on a $PGHP line.",
+        "no ship id": f"Pick the column of ids with {column_option(vessel_id='NAME')}.",
+        "position out of range": "Positions must be degrees, with longitude from -180 to 180.",
+        "position not available": "AIS writes latitude 91 and longitude 181 where a ship has no fix.",
+        "unreadable position": f"Pick the columns with {column_option(lon='NAME', lat='NAME')}.",
+        "bad checksum": "The log is damaged.",
+        WRONG_WIDTH: f"Each row needs as many values as the header has. Check {option_name('delimiter')}.",
+    }
 
 
 def _ship_type_names() -> list[str | None]:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -24,10 +25,7 @@ _ID_HEADER = (
     r"(^|_)(craft|boat|vessel|ship|vehicle|target|unit|device|asset)_?(id|no|nr|number|key|hash|identifier)$"
 )
 _LEAST_ROWS_TO_REPEAT = 3
-_LEAST_ROWS_TO_REPEAT_IF_NAMED = 100
-"""A column that is called a ship's id is believed for longer, as in a list of where each ship is now."""
-_POSITION_MESSAGES = {1, 2, 3, 18, 19, 27}
-_USUAL_MESSAGES = _POSITION_MESSAGES | {4, 5, 9, 21, 24}
+_USUAL_MESSAGES = {1, 2, 3, 4, 5, 9, 18, 19, 21, 24, 27}
 _DECODER_COLUMNS = ("repeat", "channel", "raim", "accuracy", "scaled", "radio", "maneuver")
 _SHIP_WORDS = (
     r".*(cargo|tank|fish|passenger|tug|tow|sail|pleasure|pilot|trawl|ferry|bulk|container|yacht|craft).*"
@@ -98,7 +96,7 @@ def find_columns(part: Part, table: SampledPart, layout: Layout, *, is_fragment:
         table, {field: name for field, name in by_layout.items() if name not in given.values()} | given
     )
     ship_id = fields["vessel_id"]._replace(
-        check=lambda column: _are_ship_ids(column, part), pattern=_ID_HEADER
+        check=lambda column: _are_ship_ids(column, part, table), pattern=_ID_HEADER
     )
     found.take(ship_id)
     found.take(Field("vessel_id", check=checks.matching(_MMSI, "MMSIs"), pattern=""))
@@ -153,21 +151,33 @@ def _says_mmsi(name: str) -> bool:
     return "mmsi" in folded(name) or "ssvid" in folded(name)
 
 
-def _are_ship_ids(column: Column, part: Part) -> str | None:
+def _are_ship_ids(column: Column, part: Part, table: SampledPart) -> str | None:
+    """A list of where each ship is now has no repeats either, so MMSIs and plainly named ids are believed."""
     if _says_mmsi(column.name) or are_segment_ids(column) or column.is_mostly(_MMSI):
         return None
     if folded(column.name) == "segid":
         return "it names stretches of a track, and a ship has many of those"
-    is_named = bool(re.search("vessel|ship|craft|boat|user|船", folded(column.name)))
-    if len(column.values) < (_LEAST_ROWS_TO_REPEAT_IF_NAMED if is_named else _LEAST_ROWS_TO_REPEAT):
+    if len(column.values) < _LEAST_ROWS_TO_REPEAT:
         return None
     first_file = column.numbers[: part.rows_per_file[0] if part.rows_per_file else None]
-    is_counter = len(first_file) >= _LEAST_ROWS_TO_REPEAT and first_file in (
-        list(range(start, start + len(first_file))) for start in (0, 1)
-    )
-    if is_counter and not is_named and len(first_file) < len(column.numbers):
+    is_counter = len(first_file) >= _LEAST_ROWS_TO_REPEAT and all(b == a + 1 for a, b in pairwise(first_file))
+    if re.search("vessel|ship|craft|boat|user|船", folded(column.name)):
+        names = [
+            match(table.sample, [field, *_plain_headers(field)]) for field in ("name", "imo", "call_sign")
+        ]
+        others = [table.sample[name].values for name in names if name and name != column.name]
+        do_ships_repeat = any(
+            0 < 2 * len(set(each) - {"0"}) <= len(each) - each.count("0") for each in others
+        )
+        if not (do_ships_repeat or (is_counter and column.name != "vessel_id" and len(first_file) > 4)):
+            return None
+    elif is_counter and first_file[0] <= 1 and len(first_file) < len(column.numbers):
         return "it numbers the rows of each file"
     return None if column.repeats() else "its values never repeat, so they number rows and not ships"
+
+
+def _plain_headers(field: str) -> list[str]:
+    return [header for header in ais_fields()[field].headers if isinstance(header, str)]
 
 
 def _are_message_types(column: Column, table: SampledPart) -> str | None:
@@ -182,7 +192,7 @@ def _are_message_types(column: Column, table: SampledPart) -> str | None:
 
 
 _CHECKS: dict[str, checks.Check] = {
-    "sog": checks.numbers(-1, 1023),
+    "sog": checks.numbers(-1, 10_230),
     "cog": checks.numbers(-410, 4095),
     "heading": checks.numbers(-1, 3600),
     "status": checks.matching(rf"(?i)(\d|1[0-5]|99)([.,]0+)?|{_STATUS_WORDS}", "navigational statuses"),

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from maritime_sql.engine.steps import literal
-from maritime_sql.errors import InputError
+from maritime_sql.errors import InputError, option_name
 from maritime_sql.ingest import checks, values
 from maritime_sql.ingest.ais_layouts import Layout, ais_fields
 from maritime_sql.ingest.columns import Column
 from maritime_sql.ingest.fields import Field, Resolved
+from maritime_sql.ingest.hints import column_option, with_value
 from maritime_sql.ingest.names import folded
 from maritime_sql.ingest.times import DATE_ALONE, MISFITS, DayOrder, form_of, read_times
 from maritime_sql.ingest.zones import zone_in_header, zone_of, zone_words
@@ -17,6 +18,7 @@ from maritime_sql.ingest.zones import zone_in_header, zone_of, zone_words
 _OF_THE_FIX = r"^(?!.*(^|_)(et[ad]|at[ad])(_|$)|.*(arriv|depart|creat|updat|modif|insert|ingest|load|built|port|static))"
 """A header that does not name the time of some other event."""
 _TIME_HEADER = _OF_THE_FIX + r".*(time|date|stamp|epoch|utc|(^|_)(ts|dt|at)(_|$))"
+_ZONE_HEADER = r"time_?zone|(^|_)tz(_|$)|(utc|gmt)_(offset|diff)|offset_(from_)?(utc|gmt)|时区"
 _RECENT_EPOCH = r"1\d{9}(\d{3}){0,3}(\.\d+)?|20\d{12}"
 _DATE_PARTS, _CLOCK_PARTS = ("year", "month", "day"), ("hour", "minute", "second")
 _RANGES = {
@@ -197,31 +199,30 @@ def _zone(found: Resolved, layout: Layout, *, is_needed: bool) -> tuple[str, str
     given = found.table.config.timezone
     headers = [name for field in ("ts", "clock", "hour", "date") if (name := found.get(field))]
     said = next(filter(None, map(zone_in_header, headers)), None)
-    is_layouts_own = layout.is_utc and not found.chosen.keys() & {"ts", "date", "clock"}
-    if said not in (None, "local") or (is_layouts_own and said is None):
-        zone = said or "UTC"
-        overruled = f" as the {'header' if said else 'layout'} says, whatever --timezone is" * (
-            given not in ("UTC", zone)
-        )
-        return literal(zone), zone_words(zone) + overruled
-    if is_needed and not layout.name:
-        found.take(ais_fields()["zone"])
-    if (column := found.column("zone")) and column.deepened().values:
-        return _zone_of_each_row(column, found, given), f"in the zone of {column.name}"
-    if said and is_needed and given == "UTC":
+    if is_needed and said in (None, "local"):
+        found.take(ais_fields()["zone"]._replace(pattern=_ZONE_HEADER))
+        if (column := found.column("zone")) and column.deepened().values:
+            return _zone_of_each_row(column, found, given), f"in the zone that {column.name} gives"
+    if said == "local" and is_needed and given == "UTC":
         raise InputError(
-            f"The column {headers[0]} of {found.table.label} holds local times. "
-            "Name their zone, as in --timezone Europe/Oslo, or use --timezone Etc/UTC if they are in UTC."
+            f"The column {headers[0]} of {found.table.label} holds local times. Name their zone, as in "
+            f"{with_value('timezone', 'Europe/Oslo')}, or use {with_value('timezone', 'Etc/UTC')} if they are in UTC."
         )
-    return literal(given), given
+    is_layouts_own = layout.is_utc and not found.chosen.keys() & {"ts", "date", "clock"}
+    if said == "local" or not (said or is_layouts_own):
+        return literal(given), given
+    zone = said or "UTC"
+    overruling = f" and not {given}, as the {'header' if said else 'layout'} says"
+    return literal(zone), zone_words(zone) + overruling * (given not in ("UTC", zone))
 
 
 def _zone_of_each_row(column: Column, found: Resolved, given: str) -> str:
-    zones = {written: zone_of(written) for written in column.distinct_values()}
+    per_hour = next((count for unit, count in (("min", 60), ("sec", 3600)) if unit in folded(column.name)), 1)
+    zones = {written: zone_of(written, per_hour) for written in column.distinct_values()}
     for written in (written for written, zone in zones.items() if zone is None):
         raise InputError(
             f"The column {column.name} of {found.table.label} gives the time zone {written[:40]!r}, which is "
-            "unknown or ambiguous. Name the zone with --timezone, and add --column zone=none."
+            f"unknown or ambiguous. Name the zone with {option_name('timezone')}, and add {column_option(zone='none')}."
         )
     cases = " ".join(f"WHEN {literal(written)} THEN {literal(zone)}" for written, zone in zones.items())
     return f"CASE {column.text_sql} {cases} ELSE {literal(given)} END"

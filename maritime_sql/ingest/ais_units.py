@@ -6,19 +6,23 @@ from collections.abc import Mapping
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.steps import literal
 from maritime_sql.engine.tables import Table
-from maritime_sql.errors import InputError
+from maritime_sql.errors import InputError, option_name
+from maritime_sql.ingest.ais_layouts import Layout
 from maritime_sql.ingest.columns import Column
+from maritime_sql.ingest.fields import Resolved
 from maritime_sql.ingest.names import snake_case
 
-TENTHS_OF_A_KNOT, TENTHS_OF_A_DEGREE = "tenths of a knot", "tenths of a degree"
-PER_STANDARD_UNIT = {
+_TENTHS_OF_A_KNOT, _TENTHS_OF_A_DEGREE = "tenths of a knot", "tenths of a degree"
+_PER_STANDARD_UNIT = {
     "knots": 1.0,
-    TENTHS_OF_A_KNOT: 10.0,
+    _TENTHS_OF_A_KNOT: 10.0,
     "km/h": 1.852,
     "m/s": 1852 / 3600,
+    "cm/s": 185200 / 3600,
+    "hundredths of a knot": 100.0,
     "mph": 1852 / 1609.344,
     "degrees": 1.0,
-    TENTHS_OF_A_DEGREE: 10.0,
+    _TENTHS_OF_A_DEGREE: 10.0,
     "radians": 0.017453292519943295,
     "metres": 1.0,
     "decimetres": 10.0,
@@ -29,13 +33,15 @@ PER_STANDARD_UNIT = {
 
 _TENTHS = r"x_?10(_|$)|tenth|(^|_)(0_1|1_10)(_|$)|deci"
 _SPEEDS = {
-    rf"({_TENTHS})(?!mal)": TENTHS_OF_A_KNOT,
-    r"km_?(per_)?h|kph|kmph": "km/h",
+    rf"({_TENTHS})(?!mal)": _TENTHS_OF_A_KNOT,
+    r"x_?100(_|$)|hundredth": "hundredths of a knot",
+    r"km_?(per_)?[htu]|kph|kmph|公里": "km/h",
+    r"(^|_)cm_?s(_|$)": "cm/s",
     r"(^|_)(m_?s|mps|m_per_s|met(er|re)s_per_second)(_|$)": "m/s",
     r"mph": "mph",
     r"(^|_)(kn|kt|kts|knots?)(_|$)": "knots",
 }
-_ANGLES = {rf"({_TENTHS})(?!mal)": TENTHS_OF_A_DEGREE, r"(^|_)rad(ians?)?$": "radians"}
+_ANGLES = {rf"({_TENTHS})(?!mal)": _TENTHS_OF_A_DEGREE, r"(^|_)rad(ians?)?$": "radians"}
 _LENGTHS = {
     rf"({_TENTHS})(?!mal)|(^|_)dm$": "decimetres",
     r"(^|_)cm$": "centimetres",
@@ -47,8 +53,35 @@ _JUDGED_ROWS = 200_000
 _STAGE = "ingest/ais_units"
 
 
-def stated_speed_unit(column: Column) -> str | None:
-    return _stated(column, _SPEEDS)
+def find_units(
+    runner: Runner, fixes: Table, found: Resolved, layout: Layout, speed_unit: str | None
+) -> dict[str, str]:
+    units = {}
+    for field in ("cog", "heading"):
+        if column := found.column(field):
+            units[field] = _angle_unit(runner, column, fixes if field == "cog" else None)
+    for field in ("draught", "length"):
+        if column := found.column(field):
+            units[field] = _length_unit(column, is_draught=field == "draught")
+    if (column := found.column("sog")) and not found.get("speed_unit"):
+        unit = speed_unit or _stated(column, _SPEEDS)
+        if not speed_unit and unit in (None, "knots"):
+            is_raw = layout.speed_unit == "tenths" or units.get("cog") == _TENTHS_OF_A_DEGREE
+            presumed = unit or (_TENTHS_OF_A_KNOT if is_raw else "knots")
+            unit = _implied_speed_unit(runner, column, fixes, presumed)
+        units["sog"] = _TENTHS_OF_A_KNOT if unit == "tenths" else str(unit)
+    return units
+
+
+def converted(fields: dict[str, str], units: Mapping[str, str], layout: Layout) -> dict[str, str]:
+    """The fields in knots, degrees and metres."""
+    factors = {field: _PER_STANDARD_UNIT[unit] for field, unit in units.items()}
+    fields = fields | {
+        field: f"{field} / {literal(factor)}" for field, factor in factors.items() if factor != 1
+    }
+    if "cog" in fields and layout.negative_course_deg:
+        fields["cog"] = f"unsigned_course({fields['cog']}, {layout.negative_course_deg})"
+    return fields
 
 
 def speed_per_knot_sql(units: Column, label: str) -> str:
@@ -57,33 +90,33 @@ def speed_per_knot_sql(units: Column, label: str) -> str:
     for written in (written for written, unit in named.items() if unit is None):
         raise InputError(
             f"The column {units.name} of {label} gives the unknown unit {written[:40]!r}. "
-            "Name the unit of the speeds with --speed-unit."
+            f"Name the unit of the speeds with {option_name('speed_unit')}."
         )
     cases = [
-        f"WHEN {literal(written)} THEN {literal(PER_STANDARD_UNIT[str(unit)])}"
+        f"WHEN {literal(written)} THEN {literal(_PER_STANDARD_UNIT[str(unit)])}"
         for written, unit in named.items()
     ]
     return f"CASE {units.text_sql} {' '.join(cases)} ELSE 1 END" if cases else "1"
 
 
-def length_unit(column: Column, *, is_draught: bool) -> str:
+def _length_unit(column: Column, *, is_draught: bool) -> str:
     """AIS sends a draught in decimetres, and some providers leave it so."""
     deep = sum(number > _DEEPEST_DRAUGHT_M for number in column.numbers)
     is_raw = is_draught and column.are_whole and 2 * deep > sum(number > 0 for number in column.numbers)
     return _stated(column, _LENGTHS) or ("decimetres" if is_raw else "metres")
 
 
-def angle_unit(runner: Runner, column: Column, fixes: Table | None) -> str:
+def _angle_unit(runner: Runner, column: Column, fixes: Table | None) -> str:
     """AIS sends a course in tenths. `fixes` are the rows with this column as `cog`, if it is the course."""
     if stated := _stated(column, _ANGLES):
         return stated
     if fixes is None or not _may_be_tenths(column):
         return "degrees"
     (are_tenths,) = runner.output(_STAGE, "courses", fixes=fixes).row()
-    return TENTHS_OF_A_DEGREE if are_tenths else "degrees"
+    return _TENTHS_OF_A_DEGREE if are_tenths else "degrees"
 
 
-def implied_speed_unit(runner: Runner, column: Column, fixes: Table, presumed: str) -> str:
+def _implied_speed_unit(runner: Runner, column: Column, fixes: Table, presumed: str) -> str:
     """Knots or tenths, whichever agrees with the distances between fixes. `presumed` holds if they cannot tell."""
     if not _may_be_tenths(column):
         return "knots"
@@ -91,7 +124,7 @@ def implied_speed_unit(runner: Runner, column: Column, fixes: Table, presumed: s
     has_decimals, ratio, is_too_fast = runner.output(_STAGE, "speeds", fixes=fixes, every=every).row()
     if has_decimals or (ratio is not None and ratio < 4):
         return "knots"
-    return TENTHS_OF_A_KNOT if is_too_fast or (ratio is not None and 6 <= ratio <= 16) else presumed
+    return _TENTHS_OF_A_KNOT if is_too_fast or (ratio is not None and 6 <= ratio <= 16) else presumed
 
 
 def _may_be_tenths(column: Column) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.tables import Table, fingerprint_of
-from maritime_sql.errors import InputError
+from maritime_sql.errors import InputError, option_name
 from maritime_sql.ingest import text, values
 from maritime_sql.ingest.columns import Column
 from maritime_sql.ingest.config import ReadingConfig
@@ -15,6 +15,7 @@ from maritime_sql.ingest.dialect import DELIMITERS
 from maritime_sql.ingest.fields import ColumnFacts, Field, Resolved, resolve
 from maritime_sql.ingest.files import BLOCK_BYTES, File, sql_path
 from maritime_sql.ingest.folders import Skipped
+from maritime_sql.ingest.hints import column_option
 from maritime_sql.ingest.part import reading
 from maritime_sql.ingest.parts import Reader, is_name, members
 from maritime_sql.ingest.records import PADDING
@@ -23,7 +24,6 @@ from maritime_sql.ingest.tables import RawTable, read_table
 from maritime_sql.options.rules import RulesOptions
 
 _STAGE = "ingest/baskets"
-_HINT = "If each line is one basket, use --baskets."
 _TRANSACTION = Field(
     "transaction",
     [
@@ -72,7 +72,7 @@ def read_transactions(runner: DuckRunner, source: object, options: RulesOptions)
 def _from_table(raw: RawTable) -> Baskets:
     found = resolve(raw, [_TRANSACTION, _ITEM])
     for _, file, line, _ in raw.runner.output(_STAGE, "first_bad_line", bad_lines=raw.bad_lines).rows():
-        raise InputError(f"Line {line:,} of {file} does not have as many values as the first. {_HINT}")
+        raise InputError(f"Line {line:,} of {file} does not have as many values as the first. {_hint()}")
     item = found.column("item")
     if "item" not in found.chosen and (item is None or _is_flag(item)):
         others = [column for column in raw.sample.values() if column.name != found.get("transaction")]
@@ -86,8 +86,12 @@ def _from_table(raw: RawTable) -> Baskets:
             found.columns.setdefault(field, next(iter(found.unused), ""))
     for field in ("transaction", "item"):
         if not found.get(field):
-            raise found.refusal(field, _HINT)
+            raise found.refusal(field, _hint())
     return _from_pairs(raw, found)
+
+
+def _hint() -> str:
+    return f"If each line is one basket, use {option_name('baskets', True)}."
 
 
 def _is_flag(column: Column) -> bool:
@@ -140,7 +144,7 @@ def _from_flags(raw: RawTable, found: Resolved, flags: list[Column]) -> Baskets:
     for file, line, name, written in read.first_stray.rows():
         raise InputError(
             f"Row {line:,} of {file} has {written[:40]!r} in the column {name}, which otherwise holds 0 or 1. "
-            "Correct it, or name the columns with --column transaction=NAME --column item=NAME."
+            f"Correct it, or name the columns with {column_option(transaction='NAME', item='NAME')}."
         )
     (total,) = raw.runner.output(_STAGE, "matrix_total", matrix=matrix).row()
     columns = found.facts()
@@ -154,12 +158,16 @@ def _from_flags(raw: RawTable, found: Resolved, flags: list[Column]) -> Baskets:
 
 def _from_lines(runner: DuckRunner, source: object, config: ReadingConfig) -> Baskets:
     if not all(map(is_name, members(source))):
-        raise InputError("--baskets reads text files. For a table in memory or a query, leave it out.")
+        raise InputError(
+            f"{option_name('baskets', True)} reads text files. For a table in memory or a query, leave it out."
+        )
     by_delimiter: dict[str, list[File]] = {}
     with Reader(runner, config) as reader:
         for packed, kind in reader.files(source):
             if kind != "text":
-                raise InputError(f"--baskets reads text, which {packed.label} is not. Leave the option out.")
+                raise InputError(
+                    f"{option_name('baskets', True)} reads text, which {packed.label} is not. Leave the option out."
+                )
             file = text.as_utf8(packed, config.encoding, reader.scratch)
             by_delimiter.setdefault(_delimiter(file, config.delimiter), []).append(file)
         lists = [
@@ -219,5 +227,5 @@ def _refuse_a_matrix(file: File, delimiter: str) -> None:
     if is_even and all(_YES_OR_NO.fullmatch(value) for row in body for value in row) and any(map(any, body)):
         raise InputError(
             f"{file.label} is a matrix of 0 and 1 with one column per item, not a list of items per line. "
-            "Leave out --baskets."
+            f"Leave out {option_name('baskets', True)}."
         )

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple, Self
 
-from maritime_sql.errors import OptionError
+from maritime_sql.errors import OptionError, option_name
+from maritime_sql.ingest.hints import column_option
 from maritime_sql.options.reading import ReadingOptions, TimedReadingOptions, parse_delimiter
 
 
@@ -31,7 +32,7 @@ class ReadingConfig(NamedTuple):
         if self.side_flag:
             return f"In a file for {self.side_flag}, give that column the header {field}."
         insisting = ", which also takes a column that does not seem to fit" if has_misfit else ""
-        return f"Name it with --column {field}=NAME{insisting}."
+        return f"Name it with {column_option(**{field: 'NAME'})}{insisting}."
 
 
 def chosen_columns(pairs: Sequence[str]) -> dict[str, str]:
@@ -40,6 +41,6 @@ def chosen_columns(pairs: Sequence[str]) -> dict[str, str]:
     for pair in pairs:
         field, _, name = pair.partition("=")
         if not (field.strip() and name.strip()):
-            raise OptionError(f"--column: {pair!r} is not FIELD=NAME, such as lon=Longitude.")
+            raise OptionError(f"{option_name('column')}: {pair!r} is not FIELD=NAME, such as lon=Longitude.")
         chosen[field.strip().lower()] = name.strip()
     return chosen

@@ -45,22 +45,31 @@ def _are_degrees(column: Column) -> str | None:
 
 def _are_points(column: Column) -> str | None:
     is_typed = column.kind.startswith(("GEOMETRY", "BLOB", "STRUCT"))
-    return (
-        None
-        if is_typed or column.is_mostly(r'(?is)(SRID=\d+;)?POINT.*|.*"Point".*')
-        else checks.not_like(column, "points")
-    )
+    if is_typed or column.is_mostly(r'(?is)(SRID=\d+;)?POINT.*|.*"Point".*') or _is_latitude_first(column):
+        return None
+    return checks.not_like(column, "points")
+
+
+def _is_latitude_first(column: Column) -> bool:
+    """Whether each value is a latitude and a longitude, as their letters or the header say."""
+    if re.match("lat.*l(on|ng)", snake_case(column.name)):
+        return column.is_mostly(r".*\d.*[\s,;/].*\d.*")
+    return column.is_mostly(r"\d.*[NS][\s,;/]*\d.*[EW]")
 
 
 def _axis_fields(axis: _Axis) -> list[Field]:
     qualifier = (
         r"(deg|degrees?|dd|dec|decimal(_degrees)?|wgs_?84|rad|radians|e_?7|[nsew]|north|south|east|west)"
     )
-    headers = [*axis.headers[:-2], re.compile(rf"^{axis.word}_{qualifier}$"), *axis.headers[-2:]]
-    positive, negative = axis.sides.lower()
+    headers: list[str | re.Pattern[str]] = [
+        *axis.headers[:-2],
+        re.compile(rf"^{axis.word}_{qualifier}$"),
+        *axis.headers[-2:],
+    ]
+    positive, negative = map(str.lower, axis.sides)
     side = rf"^{axis.word}_?(hem|dir|sign|ref|side|card|quad)|(^|_){positive}_?(or_)?{negative}(_|$)"
     return [
-        Field(axis.field, headers, _are_degrees, pattern=rf"(^|_){axis.word}$"),
+        Field(axis.field, headers, _are_degrees, pattern=rf"^(?!lat.*l(on|ng))(.*_)?{axis.word}$"),
         Field(
             f"{axis.field}_minutes",
             [re.compile(rf"^{axis.word}_?(m|min|mins|minutes?)$")],
@@ -80,7 +89,19 @@ def _axis_fields(axis: _Axis) -> list[Field]:
 
 
 _GEOMETRY = Field(
-    "geometry", ["geom", "wkt", "the_geom", "shape", "position", "point", "location"], _are_points
+    "geometry",
+    [
+        "geom",
+        "wkt",
+        "the_geom",
+        "shape",
+        "position",
+        "point",
+        "location",
+        "coordinates",
+        re.compile("^lat.*l(on|ng)"),
+    ],
+    _are_points,
 )
 FIELDS = {field.name: field for field in (*_axis_fields(_AXES[0]), *_axis_fields(_AXES[1]), _GEOMETRY)}
 
@@ -157,6 +178,8 @@ def _scale(column: Column) -> tuple[str | None, float]:
 def _of_point(column: Column, axis_no: int) -> str:
     if column.kind.startswith("STRUCT"):
         return f"CAST(struct_extract({column.sql}, '{'xy'[axis_no]}') AS DOUBLE)"
+    if column.kind == "VARCHAR" and _is_latitude_first(column):
+        return f"parse_degrees(place_half({column.sql}, {2 - axis_no}))"
     if not column.kind.startswith(("BLOB", "GEOMETRY")):
         return f"parse_point({column.text_sql}, {axis_no + 1})"
     point = f"try(st_geomfromwkb({column.sql}))" if column.kind == "BLOB" else column.sql

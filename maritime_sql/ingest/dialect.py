@@ -8,6 +8,7 @@ from typing import NamedTuple
 from maritime_sql.errors import InputError
 from maritime_sql.ingest import limits, text
 from maritime_sql.ingest.files import File
+from maritime_sql.ingest.hints import with_value
 from maritime_sql.ingest.names import distinct_names
 from maritime_sql.ingest.records import PADDING, Record, records
 
@@ -70,7 +71,8 @@ def _delimiter(file: File, lines: list[str], marks: list[str]) -> str:
     if "  " in first.text.strip() and not _is_header(first.values):
         raise InputError(
             f"In {file.label}, two spaces in a row may be padding, or may stand around an empty value. "
-            f"Use --delimiter ' ' if each space divides two values, or --delimiter {PADDING} if they are padding."
+            f"Use {with_value('delimiter', ' ')} if each space divides two values, "
+            f"or {with_value('delimiter', PADDING)} if they are padding."
         )
     return PADDING
 

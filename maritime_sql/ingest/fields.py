@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypedDict
 
-from maritime_sql.errors import InputError, OptionError
+from maritime_sql.errors import InputError, OptionError, option_name
 from maritime_sql.ingest.checks import Check
 from maritime_sql.ingest.columns import Column
 from maritime_sql.ingest.config import ReadingConfig
+from maritime_sql.ingest.hints import column_option
 from maritime_sql.ingest.names import folded, listing, match, snake_case, without_unit
 
 _ANOTHER_EVENT = re.compile(r"(^|_)(prev|previous|next)_")
@@ -136,7 +137,7 @@ class Resolved:
             if not column.values:
                 empty.append(name)
             elif cause := field.check and field.check(column):
-                self._misfits.setdefault(field.name, {})[name] = cause
+                self._misfits.setdefault(field.name, {}).setdefault(name, cause)
             else:
                 return name
         return next(iter(empty), None)
@@ -180,12 +181,13 @@ def chosen_in(
         field = next(by_name, None) or next((field for field in fields if any(_named(field, [word]))), None)
         if field is None:
             known = ", ".join(field.name for field in fields)
-            raise OptionError(f"--column: there is no field {word!r}. The fields are {known}.")
+            raise OptionError(f"{option_name('column')}: there is no field {word!r}. The fields are {known}.")
         if (name := match(table.sample, [header])) or header.lower() == "none":
             chosen[field.name] = name or "none"
         elif not lenient:
             raise InputError(
-                f"--column {word}={header}: {table.label} has no such column. It has: {listing(table.sample)}."
+                f"{column_option(**{word: header})}: {table.label} has no such column. "
+                f"It has: {listing(table.sample)}."
             )
     return chosen
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from urllib.parse import unquote
 
-from maritime_sql.errors import StorageError
+from maritime_sql.errors import StorageError, option_name
 
 BLOCK_BYTES = 1 << 18
 
@@ -71,7 +71,8 @@ class Scratch:
                 yield stream
         except OSError as error:
             raise StorageError(
-                f"Cannot write a working copy ({error.strerror}). Free some space, or use another --temp-dir."
+                f"Cannot write a working copy ({error.strerror}). "
+                f"Free some space, or use another {option_name('temp_dir')}."
             ) from error
 
     def holds(self, path: Path) -> bool:

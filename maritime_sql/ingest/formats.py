@@ -32,7 +32,11 @@ _NOT_READ = tuple(
         (rb"\xff\x06\0\0sNaPpY", "compressed with Snappy", _UNPACK),
         (rb"LZIP\x01|\x5d\0\0[\0\x80]", "compressed with LZMA", _UNPACK),
         (rb"\x89LZO", "compressed with LZO", _UNPACK),
-        (rb".{8}DUCK.\0", "a DuckDB database", "To read what was loaded into it, name it with --from."),
+        (
+            rb".{8}DUCK.\0",
+            "a DuckDB database",
+            "To read what was loaded into it, name it as the store: --from, or from_ in Python.",
+        ),
         (rb"SQLite format 3\0", "an SQLite database or a GeoPackage", _CONVERT),
         (rb".{4}Standard (Jet|ACE) DB", "an Access database", _CONVERT),
         (rb"\0\0\x27\x0a", "a shapefile", _CONVERT),

@@ -1,11 +1,8 @@
 """Column names, matched without regard to case, spacing or punctuation."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
-
-from maritime_sql.errors import InputError, OptionError
-from maritime_sql.ingest.config import chosen_columns as chosen_columns
 
 _LISTED = 30
 _RESERVED = ("rowid", "_file", "_row", "_text", "_file_no", "_fault")
@@ -65,13 +62,6 @@ def distinct_names(header: Iterable[str]) -> list[str]:
     return list(names.values())
 
 
-def check_fields(pairs: Sequence[str], fields: Iterable[str]) -> None:
-    """Refuse a `--column` whose field the command does not have."""
-    known = list(fields)
-    for field in chosen_columns(pairs).keys() - known:
-        raise OptionError(f"--column: there is no field {field!r}. The fields are {', '.join(known)}.")
-
-
 def match(columns: Iterable[str], wanted: Iterable[str]) -> str | None:
     """The column for the first wanted name that has one. A unit in brackets may follow the name.
 
@@ -87,13 +77,3 @@ def match(columns: Iterable[str], wanted: Iterable[str]) -> str | None:
         if folded(name) in spellings:
             return spellings[folded(name)]
     return None
-
-
-def no_column(label: str, field: str, columns: Iterable[str], chosen: str | None = None) -> InputError:
-    if chosen:
-        return InputError(
-            f"--column {field}={chosen}: {label} has no such column. It has: {listing(columns)}."
-        )
-    return InputError(
-        f"{label} has no {field} column. Name it with --column {field}=NAME. It has: {listing(columns)}."
-    )

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from typing import Self
+from typing import Self, TypeGuard
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.errors import InputError
@@ -118,7 +118,7 @@ def is_absent(source: object) -> bool:
     return source is None or (isinstance(source, list | tuple) and not source)
 
 
-def is_name(member: object) -> bool:
+def is_name(member: object) -> TypeGuard[str | os.PathLike[str]]:
     return isinstance(member, os.PathLike) or (isinstance(member, str) and not is_query(member))
 
 

@@ -26,7 +26,8 @@ def plain_files(
     """Each file once, unpacked only when its turn comes."""
     outputs = [getattr(runner.options, name, None) for name in ("out", "db", "state")]
     finder = Finder([Path(each).expanduser() for each in outputs if each], skipped)
-    originals, listed = _Originals(), []
+    originals = _Originals()
+    listed: list[File] = []
     for name in names:
         found = list(_named(name, finder, scratch))
         if not found and not listed:

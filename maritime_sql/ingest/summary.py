@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypedDict
 
+from maritime_sql.errors import option_name
 from maritime_sql.ingest.names import folded, listing
 from maritime_sql.ingest.tally import Tally
 from maritime_sql.units import counted
@@ -103,7 +104,8 @@ def load_sentences(facts: LoadFacts) -> list[str]:
     elif facts["differing"]:
         sentences.append(
             f"{differing}. Those were kept, and a row with another place was added beside them. If this input "
-            "corrects them, load it with --update, or load everything again with --replace."
+            f"corrects them, load it with {option_name('update', True)}, "
+            f"or load everything again with {option_name('replace', True)}."
         )
     if facts["reused_ids"]:
         sentences.append(

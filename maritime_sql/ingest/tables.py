@@ -1,7 +1,7 @@
 """Any kind of table, from any source, as one view."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from maritime_sql.ingest import values
 from maritime_sql.ingest.columns import Column, sample_columns
 from maritime_sql.ingest.config import ReadingConfig
 from maritime_sql.ingest.folders import Skipped
-from maritime_sql.ingest.names import folded, match, no_column
+from maritime_sql.ingest.names import folded
 from maritime_sql.ingest.part import Part, numbered, reading
 from maritime_sql.ingest.parts import Reader
 from maritime_sql.ingest.summary import skipped_sentences
@@ -25,6 +25,7 @@ from maritime_sql.ingest.times import DayOrder, read_times
 from maritime_sql.options.reading import ReadingOptions
 
 _ORIGIN = ("_file", "_row", "_text")
+_LONGEST_UNION = 16
 _STAGE = "ingest/table"
 
 
@@ -58,7 +59,7 @@ class RawTable:
     columns: dict[str, str]
     """The name and SQL type of each of the input's columns. Text files give VARCHAR."""
     skipped: Skipped
-    _pieces: Sequence[_Piece] = field(default=(), repr=False)
+    _pieces: Sequence[_Piece]
 
     @cached_property
     def sample(self) -> dict[str, Column]:
@@ -82,16 +83,6 @@ class RawTable:
             return [self]
         tables = [_joined(self.runner, self.config, pieces, self.skipped) for pieces in alike.values()]
         return [replace(table, label=table.files[0]) for table in tables]
-
-    def find(self, field: str, synonyms: Iterable[str] = (), *, required: bool = False) -> str | None:
-        chosen = self.config.chosen.get(field)
-        column = match(self.columns, [chosen] if chosen else [field, *synonyms])
-        if column is None and (chosen or required):
-            raise no_column(self.label, field, self.columns, chosen)
-        return column
-
-    def require(self, field: str, synonyms: Iterable[str] = ()) -> str:
-        return str(self.find(field, synonyms, required=True))
 
     def text(self, column: str | None) -> str:
         return values.text(*self._typed(column))
@@ -153,19 +144,15 @@ def read_side_file(runner: DuckRunner, path: object, flag: str, *, encoding: str
         raise InputError(f"{flag}: {error.cause} Save it as UTF-8.") from error
 
 
-def united(selects: list[str], union: str = "UNION ALL") -> str:
-    """A balanced union, since a chain of a thousand would pass the engine's limit on depth."""
-    if len(selects) <= 8:
-        return f"\n{union}\n".join(selects)
-    half = len(selects) // 2
-    return f"({united(selects[:half], union)})\n{union}\n({united(selects[half:], union)})"
-
-
 def union_by_name(runner: Runner, tables: Sequence[Table]) -> Table:
+    """A balanced union, since a chain of a thousand would pass the engine's limit on depth."""
     if len(tables) == 1:
         return tables[0]
+    if len(tables) > _LONGEST_UNION:
+        half = len(tables) // 2
+        tables = [union_by_name(runner, tables[:half]), union_by_name(runner, tables[half:])]
     named = {f"part_{number}": table for number, table in enumerate(tables)}
-    sql = united([f"SELECT * FROM {{{name}}}" for name in named], "UNION ALL BY NAME")
+    sql = "\nUNION ALL BY NAME\n".join(f"SELECT * FROM {{{name}}}" for name in named)
     return runner.query("ingest/parts", sql, portable=False, **named)
 
 

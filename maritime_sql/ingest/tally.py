@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Table
-from maritime_sql.errors import InputError
+from maritime_sql.errors import InputError, option_name
 from maritime_sql.units import counted
 
 _SHOWN_CHARACTERS = 120
@@ -57,11 +57,12 @@ def tally_rows(
         reason = next(iter(faults))
         first = next(row for row in first_rejects(runner, rejects).rows() if row[0] == reason)
         _, file, row_number, row_text = first
+        hint = (hints or {}).get(reason, f"Check which columns are read, and see {option_name('column')}.")
         raise InputError(
             f"Too many rows are rejects. {tally.sentence()} "
             f"The first with {reason} is row {row_number:,} of {file}: "
-            f"{(row_text or '')[:_SHOWN_CHARACTERS]!r}. {(hints or {}).get(reason, 'Check --column.')} "
-            "To go on with the rest, use --max-rejects 1."
+            f"{(row_text or '')[:_SHOWN_CHARACTERS]!r}. {hint} "
+            f"To go on with the rest, use {option_name('max_rejects', 1)}."
         )
     return tally
 

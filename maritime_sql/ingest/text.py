@@ -5,14 +5,15 @@ import shutil
 from collections.abc import Iterator
 from typing import IO
 
-from maritime_sql.errors import InputError, OptionError
+from maritime_sql.errors import InputError, OptionError, option_name
 from maritime_sql.ingest import limits
 from maritime_sql.ingest.files import BLOCK_BYTES, File, Scratch
 
 
 class EncodingError(InputError):
     def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause} Name its encoding, such as --encoding cp1252 or --encoding utf-16.")
+        examples = " or ".join(option_name("encoding", name) for name in ("cp1252", "utf-16"))
+        super().__init__(f"{cause} Name its encoding, such as {examples}.")
         self.cause = cause
 
 
@@ -22,7 +23,9 @@ def as_utf8(file: File, encoding: str, scratch: Scratch) -> File:
         is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
         "".encode(encoding)
     except LookupError:
-        raise OptionError(f"--encoding: {encoding!r} is unknown. Try cp1252, utf-16 or gb18030.") from None
+        raise OptionError(
+            f"{option_name('encoding')}: {encoding!r} is unknown. Try cp1252, utf-16 or gb18030."
+        ) from None
     start = file.start(BLOCK_BYTES)
     if is_utf8 and (b"\n" in start or b"\r" not in start):
         return file

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from maritime_sql.engine.steps import literal
-from maritime_sql.errors import InputError, OptionError, StepError
+from maritime_sql.errors import InputError, OptionError, StepError, option_name
 from maritime_sql.ingest import values
 from maritime_sql.ingest.columns import Column
 
@@ -67,7 +67,7 @@ class Times(NamedTuple):
 def form_of(column: Column) -> Form:
     """What most of a column's first values are. A few true times among many midnights make it one of times."""
     forms = Counter(map(_form, column.judged))
-    commonest = max(forms, key=forms.__getitem__, default="unknown")
+    commonest = forms.most_common(1)[0][0] if forms else "unknown"
     return "time" if commonest == "date" and forms["time"] else commonest
 
 
@@ -150,7 +150,8 @@ def _formatted(column: Column, time_format: str) -> Times | None:
         (fitting,) = column.runner.query("formatted", sql, first_values=column.values or [""]).row()
     except StepError as error:
         raise OptionError(
-            f"--time-format: {time_format!r} is not a format. Use the codes of strptime, as in '%d/%m/%Y %H:%M'."
+            f"{option_name('time_format')}: {time_format!r} is not a format. "
+            "Use the codes of strptime, as in '%d/%m/%Y %H:%M'."
         ) from error
     is_zoned = bool(re.search("%[zZ]", time_format))
     return Times(parse(column.text_sql), literal(is_zoned), remark=remark) if fitting else None
@@ -159,7 +160,7 @@ def _formatted(column: Column, time_format: str) -> Times | None:
 def _day_order(column: Column, label: str) -> DayOrder:
     day_first, month_first, unclear = column.ask("day_order", pattern=_SLASHED).row()
     where = f"In the column {column.name} of {label}"
-    hint = "Say which with --time-format, such as '%d/%m/%Y %H:%M:%S' or '%m/%d/%Y %H:%M:%S'."
+    hint = f"Say which with {option_name('time_format')}, such as '%d/%m/%Y %H:%M:%S' or '%m/%d/%Y %H:%M:%S'."
     if day_first and month_first:
         raise InputError(f"{where}, {day_first} has the day first and {month_first} the month. {hint}")
     if unclear and not (day_first or month_first):

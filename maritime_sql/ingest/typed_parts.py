@@ -51,7 +51,7 @@ def _check_is_whole(file: File) -> None:
 
 def _parquet_part(runner: Runner, files: list[File], *, is_lasting: bool) -> Part:
     paths = [sql_path(file.path) for file in files]
-    own = runner.columns(f"read_parquet({literal(paths[0])}, hive_partitioning = false)")
+    own = runner.output(_STAGE, "first_file", path=paths[0]).columns()
     partitions = partition_columns(files, own, file_no(files))
     selected, columns = _usable_columns(own)
     columns |= dict.fromkeys(partitions, "VARCHAR")

@@ -1,7 +1,5 @@
 """Calls of the macros in `sql/functions/parsing.sql`, for SQL of any type. A typed value needs less parsing."""
 
-from maritime_sql.engine.steps import literal
-
 MISSING = ("", "null", "none", "nan", "n/a", "#n/a", "na", "<na>", "nat", "\\n", "-")
 """The words that the macro `is_missing_word` knows, for samples that are judged in Python."""
 
@@ -45,16 +43,3 @@ def whole_number(sql: str, kind: str) -> str:
 
 def boolean(sql: str, kind: str) -> str:
     return sql if kind == "BOOLEAN" else f"parse_boolean({as_text(sql, kind)})"
-
-
-def is_one_of(sql: str, words: tuple[str, ...]) -> str:
-    # A long IN list would become a join, which runs even for a column that nobody reads.
-    return f"list_contains({literal(words)}, lower({sql}))"
-
-
-def is_total(sql: str) -> str:
-    return f"is_total_row({sql})"
-
-
-def trimmed(sql: str, kind: str) -> str:
-    return f"without_blanks({as_text(sql, kind)})"

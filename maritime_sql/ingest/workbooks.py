@@ -4,7 +4,7 @@ import csv
 import io
 from typing import TYPE_CHECKING
 
-from maritime_sql.errors import InputError
+from maritime_sql.errors import InputError, option_name
 from maritime_sql.ingest.dialect import find_dialect
 from maritime_sql.ingest.files import File, Scratch
 from maritime_sql.ingest.folders import Skipped
@@ -25,7 +25,8 @@ def sheets(file: File, wanted: str | None, scratch: Scratch, skipped: Skipped) -
         book = fastexcel.read_excel(file.path.read_bytes())
         if wanted is not None and wanted not in book.sheet_names:
             raise InputError(
-                f"--sheet: {file.label} has no sheet {wanted!r}. It has: {', '.join(book.sheet_names)}."
+                f"{option_name('sheet')}: {file.label} has no sheet {wanted!r}. "
+                f"It has: {', '.join(book.sheet_names)}."
             )
         cells = {
             name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string", eager=True)
@@ -43,7 +44,9 @@ def sheets(file: File, wanted: str | None, scratch: Scratch, skipped: Skipped) -
     headers = {name: dialect.names for name, copy in copies.items() if (dialect := find_dialect(copy, "\t"))}
     longest = next(iter(headers.values()), None)
     others = [name for name, header in headers.items() if header != longest]
-    skipped |= {copies[name].label: "a sheet with other columns; see --sheet" for name in others}
+    skipped |= {
+        copies[name].label: f"a sheet with other columns; see {option_name('sheet')}" for name in others
+    }
     if longest is None:
         skipped[file.label] = "empty"
     return [copies[name] for name in cells if name in headers and name not in others]

@@ -46,13 +46,17 @@ def zone_in_header(header: str) -> str | None:
     return next((zone_of(word) for word in words if word in _OFFSETS), "UTC" if is_utc else None)
 
 
-def zone_of(written: str) -> str | None:
+def zone_of(written: str, per_hour: int = 1) -> str | None:
     """The zone as the macro `local_to_utc` takes it, or None if the text is not one.
+
+    A bare number is an offset in hours, or in a unit of which an hour has `per_hour`.
 
     >>> [zone_of(text) for text in ("UTC-3", "5.5", "JST", "Europe/Oslo", "Z", "CST")]
     ['-03:00', '+05:30', '+09:00', 'Europe/Oslo', 'UTC', None]
     """
     text = written.strip().lower().replace("\u2212", "-")
+    if per_hour > 1 and re.fullmatch(r"[-+]?\d+(\.0+)?", text):
+        text = str(float(text) / per_hour)
     if text in _OFFSETS:
         text = str(_OFFSETS[text])
     if offset := re.fullmatch(rf"(?:utc|gmt)? ?{_OFFSET}", text):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any, Literal, NamedTuple
 
-from maritime_sql.errors import OptionError
+from maritime_sql.errors import OptionError, option_name
 from maritime_sql.options.base import option
 from maritime_sql.options.reading import ReadingOptions, TimedReadingOptions, parse_zone
 from maritime_sql.options.run import LoadOptions, ReplaceOptions
@@ -59,7 +59,9 @@ class AisOptions(TimedReadingOptions):
         super().__post_init__()
         start, end = self.period()
         if start and end and start >= end:
-            raise OptionError(f"--start {self.start} is not before --end {self.end}.")
+            raise OptionError(
+                f"{option_name('start', self.start)} is not before {option_name('end', self.end)}."
+            )
 
     def period(self) -> tuple[datetime | None, datetime | None]:
         """--start and --end in UTC. One that names no zone is in --timezone."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.tables import Table
-from maritime_sql.errors import InputError
+from maritime_sql.errors import InputError, option_name
 from maritime_sql.ingest import coordinates
 from maritime_sql.ingest.columns import Column
 from maritime_sql.ingest.fields import ColumnFacts, Field, Resolved, chosen_in
@@ -47,10 +47,10 @@ def read_ports(raw: RawTable) -> PortList:
 
 def read_port_list(runner: DuckRunner, path: object) -> Table:
     """For `--ports`, which has no rejects: a port that went missing would change the results unseen."""
-    listed = read_ports(read_side_file(runner, path, "--ports"))
+    listed = read_ports(read_side_file(runner, path, option_name("ports")))
     for reason, file, row_number, _ in first_rejects(runner, listed.rejects).rows():
         raise InputError(
-            f"--ports: row {row_number:,} of {file} cannot be used: {reason}. Correct it, or use `load ports`, "
-            "which sets such rows aside."
+            f"{option_name('ports')}: row {row_number:,} of {file} cannot be used: {reason}. "
+            "Correct it, or use `load ports`, which sets such rows aside."
         )
     return listed.ports

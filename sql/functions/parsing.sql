@@ -110,7 +110,14 @@ END;
 
 -- Places -----------------------------------------------------------------------------------------------------
 
--- Decimal degrees, also from `74.5 W`, `W 74 30.25` and `74°30'15"W`.
+-- Degrees, minutes and seconds that are written without marks, as in `6023N` and `0051900E`, with spaces put in.
+CREATE MACRO spaced_angle(written) AS
+regexp_replace(
+    regexp_replace(written, '^(\d\d)([0-5]\d(?:\.\d+)?)([0-5]\d)?([NS])$', '\1 \2 \3\4'),
+    '^(\d{3})([0-5]\d(?:\.\d+)?)([0-5]\d)?([EW])$', '\1 \2 \3\4'
+);
+
+-- Decimal degrees, also from `74.5 W`, `W 74 30.25`, `07430W` and `74°30'15"W`.
 CREATE MACRO parse_degrees(written) AS
 coalesce(
     try_cast(written AS DOUBLE),
@@ -118,7 +125,7 @@ coalesce(
         WHEN written IS NOT NULL THEN list_transform(
             [
                 regexp_extract(
-                    upper(ascii_number(trim(written, blank_characters()))),
+                    spaced_angle(upper(ascii_number(trim(written, blank_characters())))),
                     '^([-+NSEW]?) ?([\d.]+)(?:(?:[°º˚:D -] ?)(?:([0-5]?\d(?:\.\d+)?)(?:[''′’:M -] ?'
                     || '(?:([0-5]?\d(?:\.\d+)?)(?:["″”]|'''')?)?)?)?)? ?([NSEW]?)$',
                     ['sign', 'degrees', 'minutes', 'seconds', 'side']
@@ -154,6 +161,13 @@ try_cast(
         written, '(?i)(?:^\s*(?:SRID=\d+;)?POINT ?Z? ?\(|"coordinates"\s*:\s*\[)\s*([^\s,]+)[\s,]+([^\s,)\]]+)', axis
     ) AS DOUBLE
 );
+
+-- The first (latitude) or second (longitude) half of `60°23'N 5°19'E`, `6023N 00519E` or `60.38, 5.32`.
+CREATE MACRO place_half(written, half) AS
+CASE
+    WHEN regexp_matches(written, '\d.*[NS].*\d') THEN regexp_extract(written, '^(.*?[NS])[\s,;/]*(.*)$', half)
+    ELSE regexp_extract(written, '^[\s(\[]*(-?[\d.]+)[\s,;/]+(-?[\d.]+)', half)
+END;
 
 -- Times ------------------------------------------------------------------------------------------------------
 
@@ -214,6 +228,10 @@ regexp_replace(
     '[,\s\pZ]+', ' ', 'g'
 );
 
+-- `FRI MAR 1 10:00:00 2024`, as C writes a time, with its year moved before the time of day.
+CREATE MACRO with_year_first(written) AS
+regexp_replace(written, '^(.*) (\d\d?:\d\d[\d:.]*) (\d{4})$', '\1 \3 \2');
+
 -- The slow reading of every known spelling. A time that names no zone is taken as it stands.
 CREATE MACRO parse_spelt_time(written, day_order) AS
 list_transform(
@@ -221,7 +239,7 @@ list_transform(
     lambda capitals: list_transform(
         [
             regexp_extract(
-                plain_time_text(capitals), '^(.*?)(?: (\d\d?[:.]\d\d[\d:.]*(?: ?[AP]M)?|\d{6}(?:\.\d+)?))?$', ['date', 'clock']
+                with_year_first(plain_time_text(capitals)), '^(.*?)(?: (\d\d?[:.]\d\d[\d:.]*(?: ?[AP]M)?|\d{6}(?:\.\d+)?))?$', ['date', 'clock']
             )
         ],
         lambda halves:

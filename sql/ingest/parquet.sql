@@ -1,6 +1,6 @@
 -- Reads the footers of Parquet files.
 -- inputs: none
--- outputs: schemas, may_hide_nan
+-- outputs: schemas, first_file, may_hide_nan
 -- portable: no
 
 -- step: schemas (view). One row per file, with its columns as a text that is equal for files of one schema.
@@ -10,6 +10,9 @@ SELECT
 FROM parquet_schema($paths)
 WHERE column_id > 0
 GROUP BY file_name;
+
+-- step: first_file (view). The rows of one file, for the names and types of its columns.
+SELECT * FROM read_parquet($path, hive_partitioning = FALSE);
 
 -- step: may_hide_nan (view). One row: whether the statistics of any file may leave out a NaN. DuckDB's never do.
 SELECT bool_or(NOT starts_with(coalesce(created_by, ''), 'DuckDB')) AS may_hide_nan

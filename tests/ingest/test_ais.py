@@ -150,14 +150,14 @@ def test_other_ids_are_kept_as_they_are(write, positions):
 
 def test_most_rows_rejected_is_a_failure(write, positions):
     path = write(HEADER + "1,0912 10:00,10,55\n" * 3 + "1,2024-02-01,10,55\n")
-    with pytest.raises(InputError, match=r"3 no readable time.*row 2 of .*--time-format"):
+    with pytest.raises(InputError, match=r"3 no readable time.*row 2 of .*time_format"):
         positions(path)
     assert len(positions(path, max_rejects=1)) == 1
 
 
 def test_one_unreadable_file_among_many_is_a_failure(write, positions):
     good = write(HEADER + "1,2024-02-01,10,55\n" * 200, "a.csv")
-    with pytest.raises(InputError, match=r"b\.csv.*--time-format"):
+    with pytest.raises(InputError, match=r"b\.csv.*time_format"):
         positions([good, write(HEADER + "1,0912 10:00,10,55\n" * 30, "b.csv")])
 
 
@@ -165,14 +165,14 @@ def test_one_unreadable_file_among_many_is_a_failure(write, positions):
 def test_swapped_columns(lon, write, positions):
     path = write(HEADER + f"1,2024-02-01,40.5,{lon}\n" * 20)
     with pytest.raises(InputError, match="look swapped"):
-        positions(path)
+        positions(path, max_rejects=1)
     assert set(positions(path, "lon, lat", column=["lon=lat", "lat=lon"])) == {(lon, 40.5)}
 
 
 def test_a_later_file_tells_day_from_month(write, positions):
     first, later = (write(f"{HEADER}1,{day}/02/2024,10,55\n", f"{day}.csv") for day in ("01", "13"))
     assert positions([first, later], "month(ts)") == [(2,), (2,)]
-    with pytest.raises(InputError, match="--time-format"):
+    with pytest.raises(InputError, match="time_format"):
         positions(first)
 
 
@@ -219,7 +219,7 @@ def test_box_and_period_over_partitions(ending, tmp_path, positions):
         ({"column": ["lon"]}, OptionError, "FIELD=NAME"),
         ({"column": ["lon=east"]}, InputError, "no such column"),
         ({"timezone": "Mars/Olympus"}, OptionError, "timezone"),
-        ({"time_format": "%Q"}, OptionError, "--time-format"),
+        ({"time_format": "%Q"}, OptionError, "time_format"),
         ({"start": "soon"}, OptionError, "start"),
         ({"start": "2024-02-02", "end": "2024-02-01"}, OptionError, "not before"),
     ],

@@ -80,3 +80,50 @@ def test_interleaved_parts_across_workers(threads, write, monkeypatch):
         assert result.vessels.select("name, imo, ship_type").fetchall() == [
             (f"SHIP {ship}", "9000001", "Fishing") for ship in range(1, 61)
         ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "[2024-02-01 12:00:00] {}",
+        "2024-02-01 12:00:00,000 INFO receiver: {}",
+        "01.02.2024 13:00:00+01:00;{}",
+        f"\\{summed('s:a')}\\\\{summed(f'c:{NOON_S}')}\\{{}}",
+        f"2024-03-03 03:03:03 \\{summed(f'c:{NOON_S}')}\\{{}}",
+        "{} ( MSG: 1, MMSI: 219000001, timestamp: 20240201120000)",
+        'station,Time (UTC+1),raw\nx,2024-02-01 13:00,"{}"',
+        "date\ttime\tsentence\n2024-02-01\t12:00\t{}",
+        '{{"rxtime": "20240201120000", "nmea": ["{}"]}}',
+    ],
+)
+def test_a_time_beside_the_sentence_or_in_another_column(content, write, positions):
+    assert positions(write(content.format(report(1)))) == [("000000001", "2024-02-01 12:00:00", 10.5, 55.25)]
+
+
+def test_rejects_from_a_column_name_the_row_of_the_table(write):
+    cells = [" ".join(static(1, "ANNA")), report(1), "lost", report(1), report(2)]
+    path = write("ts,raw\n" + "".join(f'{NOON_S},"{cell}"\n' for cell in cells))
+    with maritime_sql.load_ais(path) as result:
+        assert result.rejects.select("row_number, reason").fetchall() == [
+            (2, "no position"),
+            (4, "not a sentence"),
+        ]
+        assert result.vessels.select("name").fetchall() == [("ANNA",), (None,)]
+
+
+def test_status_and_voyage_details(write):
+    voyage = {"type": 5, "mmsi": 1, "to_bow": 80, "to_stern": 20, "draught": 6.5, "destination": "OSLO"}
+    sentences = [
+        *pyais.encode_dict(voyage),
+        report(1, status=7),
+        report(1, type=27, speed=63),
+        report(2, type=4),
+    ]
+    with maritime_sql.load_ais(write("".join(f"{each},{NOON_S}\n" for each in sentences))) as result:
+        assert result.positions.select("sog, station_type").fetchall() == [
+            (0, None),
+            (None, None),
+            (None, "base station"),
+        ]
+        assert result.positions.select("status").fetchall()[0] == ("engaged in fishing",)
+        assert result.vessels.select("length_m, draught_m, destination").fetchall()[0] == (100, 6.5, "OSLO")

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import random
 import resource
 import signal
 import subprocess
@@ -156,3 +157,52 @@ def test_an_analysis_reads_what_was_loaded(tmp_path, write):
             None if source else path, min_speed=0, end="2024-02-01T11:00", **source
         ) as result:
             assert result.itemsets.select("items, count").fetchall() == [(["000000001", "219000002"], 11)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_overlapping_files_load_in_one_call_as_in_several(seed, write, tmp_path):
+    rng = random.Random(seed)
+    lines = [
+        f"{rng.randrange(3)},2024-02-01 10:{n // 2:02},{rng.choice([10, 11, 200])},55\n" for n in range(80)
+    ]
+    starts = [rng.randrange(60) for _ in range(4)]
+    paths = [
+        write("mmsi,ts,lon,lat\n" + "".join(lines[at : at + 25]), f"{n}.csv") for n, at in enumerate(starts)
+    ]
+    maritime_sql.load_ais(paths, db=tmp_path / "one", max_rejects=1).close()
+    for path in paths:
+        maritime_sql.load_ais(path, db=tmp_path / "several", max_rejects=1).close()
+    assert stored({"db": tmp_path / "one"}) == stored({"db": tmp_path / "several"})
+
+
+def test_a_corrected_file_is_reported_and_can_be_applied(place, write):
+    content = "mmsi,ts,lon,lat,sog,name\n" + "".join(
+        f"1,2024-02-01 10:0{n},10.{n},55,7.5,ANA\n" for n in range(4)
+    )
+    maritime_sql.load_ais([write(content), write(rows(5), "other.csv")], **place).close()
+    corrected = write(
+        content.replace("10.1,", "10.15,").replace("10.2,55,7.5", "10.2,55,8.5").replace("ANA", "ANNA")
+    )
+    with maritime_sql.load_ais(corrected, **place) as result:
+        assert any(
+            "For 2 rows" in line and "update=True" in line and "replace=True" in line
+            for line in result.summary
+        )
+    maritime_sql.load_ais(corrected, update=True, **place).close()
+    after = stored(place)
+    assert [row[2:5:2] for row in after["positions"][:4]] == [
+        (10, 7.5),
+        (10.15, 7.5),
+        (10.2, 8.5),
+        (10.3, 7.5),
+    ]
+    assert len(after["positions"]) == 7
+    assert [row[1] for row in after["vessels"]] == ["ANNA", "N1", "N2", None]
+
+
+def test_a_later_load_may_bring_more_columns_or_fewer(place, write):
+    for day, header, extra in ((1, "", ""), (2, ",status", ",5"), (3, "", "")):
+        maritime_sql.load_ais(
+            write(f"mmsi,ts,lon,lat{header}\n1,2024-02-0{day},10,55{extra}\n"), **place
+        ).close()
+    assert [row[-1] for row in stored(place)["positions"]] == [None, "moored", None]

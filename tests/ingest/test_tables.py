@@ -149,17 +149,17 @@ def test_times(written, options, expected):
 
 @pytest.mark.parametrize("written", [["01/02/2024", "03/02/2024"], ["13/02/2024", "02/14/2024"]])
 def test_day_and_month_are_not_guessed(written):
-    with pytest.raises(InputError, match="--time-format"):
+    with pytest.raises(InputError, match="time_format"):
         values("time", written)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be"])
 def test_another_encoding_must_be_named(encoding, write):
     path = write("name,n\nØrn,1\n".encode(encoding))
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding"):
         read(path)
     assert select(read(path, encoding=encoding), "name") == [("Ørn",)]
-    with pytest.raises(OptionError, match="--encoding"):
+    with pytest.raises(OptionError, match="encoding"):
         read(path, encoding="klingon")
 
 
@@ -234,8 +234,23 @@ def test_baskets(content, is_by_line, expected, write):
 
 def test_baskets_given_as_a_table_are_refused(write):
     options = RulesOptions()
-    with pytest.raises(InputError, match="--baskets"):
+    with pytest.raises(InputError, match="baskets=True"):
         read_transactions(DuckRunner(options), write("a,b\nc,d,e\nf,g\n"), options)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("A,B,C\n1,0,1\n0,1,1\n", {"baskets": True}, "matrix of 0 and 1"),
+        ("1,0,1\n0,1,1\n", {}, "no header"),
+        ("A,B,C\n" + "1,0,1\n" * 2_000 + "1,0,2\n", {}, "Row 2,002 .* '2' in the column C"),
+    ],
+    ids=["as lines", "no header", "a count"],
+)
+def test_a_matrix_is_not_misread(content, options, message, write):
+    options = RulesOptions(**options)
+    with pytest.raises(InputError, match=message):
+        read_transactions(DuckRunner(options), write(content), options)
 
 
 def test_wide_digits_and_loose_accents_read_as_the_usual_ones(write):
