@@ -134,6 +134,7 @@ def read_ais_rows(
         ships=found.ships,
         ship_totals=found.ship_totals,
         needs_scan=bool(_DETAILS & fields) or not is_whole,
+        grouped=["ship", *sorted(_DETAILS & fields)],
         earlier=None,
         has_details=bool(_DETAILS & fields),
         type_names=_ship_type_names(),

@@ -110,7 +110,11 @@ def _angle_unit(runner: Runner, column: Column, fixes: Table | None) -> str:
     """AIS sends a course in tenths. `fixes` are the rows with this column as `cog`, if it is the course."""
     if stated := _stated(column, _ANGLES):
         return stated
-    if fixes is None or not _may_be_tenths(column):
+    if (
+        fixes is None
+        or not _may_be_tenths(column)
+        or not runner.output(_STAGE, "large_course", fixes=fixes).rows()
+    ):
         return "degrees"
     (are_tenths,) = runner.output(_STAGE, "courses", fixes=fixes).row()
     return _TENTHS_OF_A_DEGREE if are_tenths else "degrees"

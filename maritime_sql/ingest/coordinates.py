@@ -124,8 +124,14 @@ def take_coordinates(found: Resolved) -> None:
         degrees = found.column(axis.field)
         if (degrees and degrees.are_whole) or f"{axis.field}_minutes" in found.chosen:
             found.take(FIELDS[f"{axis.field}_minutes"], FIELDS[f"{axis.field}_seconds"])
-    if "geometry" in found.chosen or not (found.get("lon") and found.get("lat")):
+    pair = [found.column(axis.field) for axis in _AXES]
+    if "geometry" in found.chosen or not all(pair):
         found.take(_GEOMETRY)
+    elif not any(column and (column.values or column.name in found.chosen.values()) for column in pair):
+        # Both columns are empty in the sample, so a column of points is better if it is not.
+        found.take(_GEOMETRY)
+        if (points := found.column("geometry")) and not points.values:
+            found.drop("geometry")
     if found.get("geometry"):
         found.drop(*FIELDS.keys() - {"geometry"})
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from maritime_sql.engine.runner import Runner
@@ -101,9 +101,14 @@ def _part(
         records = _with_values(runner, records, own, level)
         if listed is None:
             break
+        # The elements of a file's only record are records themselves, unless the list's own key says otherwise.
+        are_records = shape.n_records == 1 and not is_numbered and not _matches(listed[-1:], rows_from)
         path = _path((*listed, "*"))
-        records = runner.output(_STAGE, "elements", records=records, path=path, is_numbered=is_numbered)
-        above, is_numbered = (*above, *listed), True
+        records = runner.output(
+            _STAGE, "elements", records=records, path=path, is_numbered=is_numbered or are_records
+        )
+        if not are_records:
+            above, is_numbered = (*above, *listed), True
     columns = dict(zip(_names(fields), fields, strict=True))
     selected = [f"{sql} AS {identifier(name)}" for name, sql in zip(columns, _value_sql(fields), strict=True)]
     traced = traced_view(
@@ -161,7 +166,10 @@ def _list_of_rows(shape: _Shape, rows_from: str | None) -> Keys | None:
 
 
 def _gives_rows(shape: _Shape, listed: Keys, rows_from: str | None) -> bool:
-    keys = {*listed[-1:], *(key for way in shape.fields_of(listed) for key in way)}
+    return _matches({*listed[-1:], *(key for way in shape.fields_of(listed) for key in way)}, rows_from)
+
+
+def _matches(keys: Iterable[str], rows_from: str | None) -> bool:
     return rows_from is not None and any(re.search(rows_from, snake_case(key)) for key in keys)
 
 

@@ -1,4 +1,4 @@
--- Presents the AIS of a store in the columns that the analyses start from. Nothing here scans the positions.
+-- Presents the AIS of a store in the columns that the analyses start from. Only `ships` scans the positions.
 -- inputs: loaded(vessel_id, ts, lon, lat, sog, cog, station_type), hulls(vessel_id, is_latest)
 -- outputs: stations, positions, ships, latest, totals
 -- portable: no

@@ -1,6 +1,6 @@
 -- Looks for signs that whole-numbered speeds and courses are tenths, which is how AIS sends them.
 -- inputs: fixes(ship, ts, lon, lat, sog, cog)
--- outputs: speeds, courses
+-- outputs: speeds, large_course, courses
 -- portable: no
 
 -- step: segments (view). One row per fix of a sample of the ships, with the speed that the positions imply.
@@ -37,6 +37,11 @@ SELECT
         AS ratio,
     median(sog) FILTER (WHERE sog > 10 AND sog NOT IN (63, 102)) > 60 AS is_too_fast
 FROM {segments};
+
+-- step: large_course (view). A course that cannot be degrees, if there is one. A file's statistics often tell.
+SELECT cog FROM {fixes}
+WHERE cog > 360 AND cog != 511
+LIMIT 1;
 
 -- step: courses (view). One row: whether all courses are whole, and many lie between 361 and 3,599.
 -- 511 is the code for an unknown heading, which some providers use for a course too.

@@ -4,17 +4,10 @@
 -- outputs: sightings, hulls, latest, vessels, totals
 -- portable: no
 
--- step: spellings (view, when needs_scan). One row per ship and spelling of its details, with when it was first and last heard so.
+-- step: heard (view, when needs_scan). One row per ship and spelling of the details that the input has, with when
+-- it was first and last heard so.
 SELECT
-    ship,
-    name,
-    imo,
-    call_sign,
-    ship_type,
-    length,
-    draught,
-    destination,
-    station_type,
+    COLUMNS($grouped),
     min(ts) AS first_ts,
     max(ts) AS last_ts
 FROM {given}
@@ -23,14 +16,17 @@ WHERE
     AND (ts IS NULL OR ts BETWEEN $earliest AND TIMESTAMP '9999-12-31')
     AND may_be_in_period(ts, $has_period, $start_ts, $end_ts)
     AND may_be_in_box(lon, lat, $has_box, $west_deg, $south_deg, $east_deg, $north_deg)
-GROUP BY ship, name, imo, call_sign, ship_type, length, draught, destination, station_type;
+GROUP BY ALL;
 
--- step: spellings (view, unless needs_scan). The same, for an input that has no details and no rejects.
+-- step: heard (view, unless needs_scan). The same, for an input that has no details and no rejects.
 SELECT
     ship,
     first_ts,
     last_ts
-FROM {ship_totals}
+FROM {ship_totals};
+
+-- step: spellings (view). With an empty column for each detail that the input lacks.
+SELECT * FROM {heard}
 UNION ALL BY NAME
 SELECT * FROM {given}
 WHERE FALSE;
