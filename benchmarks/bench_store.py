@@ -69,7 +69,7 @@ def new_threshold():
 
 
 def second_run():
-    """The first release finds other results by design, so ours are checked against a run without the cache."""
+    """The first release finds other results by design, so ours are checked against a run with no cache."""
     source, release = scaled_ais(10, 4), first_release()
     database, old_database = loaded("second", source), loaded("first_release", source, release)
     for command, (thresholds, table) in OTHER_THRESHOLDS.items():

@@ -16,7 +16,7 @@ def remembered(runner: Runner, name: str, choose: Callable[[], T]) -> T:
     `load ais --replace` makes a store forget. A run on files always chooses anew.
     """
     stores = stores_of(runner)
-    if not stores.digests.get(AIS.tables[0]) or stores.read_from is None:
+    if not stores.has_read_ais or stores.read_from is None:
         return choose()
     if name not in stores.choices:
         loads = [run for run in stores.read_from.standing_runs() if run.command == AIS.command]

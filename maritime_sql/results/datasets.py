@@ -1,5 +1,6 @@
 """The kinds of data that `load` stores, and how a run reads them back or adds to them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class Dataset(NamedTuple):
             if (name := f"{self.schema}.{table}") in self.tables:
                 stores.digests[name] = store.digest(name)
                 rows.fingerprint = fingerprint_of((), name, stores.digests[name])
+        stores.has_read_ais |= self is AIS
         if stores.window and self is AIS:
             tables["positions"] = stores.window.positions
         return tables
@@ -113,6 +115,19 @@ PORTS = Dataset("ports", "ports", {"ports": ["port", "lon", "lat"]})
 DATASETS = (AIS, PSC, ACCIDENTS, PORTS)
 
 LOADED_TABLES = [name for dataset in DATASETS for name in dataset.tables]
+
+
+def note_queried_tables(runner: Runner) -> None:
+    """An analysis whose input is a query depends on the stored tables that the query names."""
+    stores = stores_of(runner)
+    queries = " ".join(str(each.get("query", "")) for each in runner.inputs).lower().replace('"', "")
+    named = set(re.findall(r"\w+\.\w+", queries))
+    for store in stores.sources:
+        for name in sorted((named & store.sources.keys()) - stores.digests.keys()):
+            stores.read_from = stores.read_from or store
+            stores.digests[name] = store.digest(name)
+            writer = store.last_writers().get(name)
+            stores.caveats += writer.caveats if writer else []
 
 
 def new_rows(runner: Runner, given: Table, stored: Table, keys: Sequence[str]) -> Table:

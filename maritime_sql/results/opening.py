@@ -43,12 +43,6 @@ def open_store(
     return store
 
 
-def open_results(
-    runner: DuckRunner, out: FilePath | None, db: FilePath | None, *, writable: bool = False
-) -> set[str]:
-    return open_store(runner, out, db, writable=writable).tables
-
-
 def close_database(runner: DuckRunner) -> None:
     """Let go of the file, if there is one, since any reader blocks a writer. The runner keeps its tables."""
     if runner.options.connection is None:

@@ -38,6 +38,14 @@ def harmless_changes(store: Store, changes: Sequence[Change], inputs: Collection
     return harmless
 
 
+def check_keeps_tables(store: Store, changes: Sequence[Change], read: Collection[str]) -> None:
+    for name in (change.name for change in changes if change.name in read and not change.is_appended):
+        raise StorageError(
+            f"{name} in {store} is an input of this run, which would write over it. Read the store with "
+            f"{option_name('from_')}, and keep the results elsewhere."
+        )
+
+
 def _is_ours(store: Store, name: str) -> bool:
     """A loaded table that the user has rewritten, say without some rows, is still there to be added to."""
     return store.is_marked(name) or (name in LOADED_TABLES and any(name in run.tables for run in store.runs))

@@ -3,7 +3,7 @@
 import glob
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args, get_origin
@@ -31,12 +31,12 @@ def side_files(options_class: type[RunOptions], record: dict[str, Any]) -> list[
     return [each for each in named if isinstance(each, str) and Path(each).is_absolute()]
 
 
-def source_paths(source: object) -> list[str] | None:
-    """None if some of it is in memory or on standard input, and so cannot be read again."""
+def source_texts(source: object, queries: Collection[str]) -> list[str] | None:
+    """Its queries and absolute paths. None if some is in memory or on standard input, and so is gone."""
     members = [] if source is None else list(source) if isinstance(source, list | tuple) else [source]
     if not all(isinstance(each, str | os.PathLike) and each != "-" for each in members):
         return None
-    return [str(Path(each).expanduser().absolute()) for each in members]
+    return [each if each in queries else str(Path(each).expanduser().absolute()) for each in members]
 
 
 def files_digest(paths: Sequence[str], stores: Sequence[str]) -> str | None:
@@ -50,7 +50,7 @@ def files_digest(paths: Sequence[str], stores: Sequence[str]) -> str | None:
 
 def _files_in(path: str, stores: Sequence[Path]) -> Iterator[Path]:
     """A store may lie among its own inputs."""
-    matches = [path] if Path(path).exists() else glob.glob(path, recursive=True)  # noqa: PTH207
+    matches = [path] if os.path.exists(path) else glob.glob(path, recursive=True)  # noqa: PTH110, PTH207
     for match in map(Path, matches):
         if match.is_file():
             yield match

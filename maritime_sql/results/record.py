@@ -54,7 +54,7 @@ class Provenance(TypedDict, total=False):
     store: str | None
     """The store whose loaded data it read, if that is not the one that it wrote to."""
     digests: dict[str, str | None]
-    """The digest of each loaded table that it read. None for one that it looked for in vain."""
+    """The digest of each stored table that it read. None for one that it looked for in vain."""
     choices: dict[str, Any]
     """Settings that it took from the loaded AIS, and that later runs keep."""
     columns: dict[str, list[str]]

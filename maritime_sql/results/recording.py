@@ -2,15 +2,15 @@
 
 import filecmp
 import json
+import os
 from itertools import chain
-from pathlib import Path
 
 from maritime_sql import __version__
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Table
 from maritime_sql.results.caveats import SENTENCES
 from maritime_sql.results.database import PRIVATE_SCHEMA, DatabaseStore
-from maritime_sql.results.provenance import analysis_options, files_digest, side_files, source_paths
+from maritime_sql.results.provenance import analysis_options, files_digest, side_files, source_texts
 from maritime_sql.results.record import FORMAT_VERSION, Files, Provenance, Run, utc_now
 from maritime_sql.results.result import Findings
 from maritime_sql.results.saving import Changes
@@ -23,8 +23,10 @@ def record_run(
     runner: Runner, stores: Stores, findings: Findings, changes: Changes, command: str, source: object
 ) -> Run:
     """The findings gain the caveats of the data, and a sentence for each."""
-    paths = source_paths(source)
-    is_synthetic = runner.options.synthetic or any(map(_is_synthetic_sample, paths or ()))
+    queries = [str(each["query"]) for each in runner.inputs if "query" in each]
+    texts = source_texts(source, queries)
+    paths = [text for text in texts or () if text not in queries]
+    is_synthetic = runner.options.synthetic or any(map(_is_synthetic_sample, paths))
     caveats = {*findings.caveats, *stores.caveats, *(["synthetic"] if is_synthetic else [])}
     findings.caveats = [caveat for caveat in SENTENCES if caveat in caveats]
     findings.summary += [
@@ -33,7 +35,7 @@ def record_run(
     tables = {name: rows for name, rows in findings.tables.items() if isinstance(rows, Table)}
     provenance = Provenance()
     if changes:
-        provenance = _provenance(runner, stores, paths, is_load=command.startswith("load "))
+        provenance = _provenance(runner, stores, texts, paths, is_load=command.startswith("load "))
         provenance["columns"] = {
             change.name: list(change.rows.columns())
             for change in chain(*changes.values())
@@ -89,9 +91,11 @@ def notes_on_store(stores: Stores, run: Run) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def _provenance(runner: Runner, stores: Stores, source: list[str] | None, *, is_load: bool) -> Provenance:
+def _provenance(
+    runner: Runner, stores: Stores, source: list[str] | None, paths: list[str], *, is_load: bool
+) -> Provenance:
     options = analysis_options(runner.options)
-    paths = [*(source or ()), *side_files(type(runner.options), options)]
+    paths = [*paths, *side_files(type(runner.options), options)]
     written = [str(store.path.absolute()) for store in stores.destinations if store.path]
     # A load is never repeated, and a run that continues a state cannot be.
     is_repeatable = not (is_load or options.get("state") or options.get("follow"))
@@ -110,6 +114,6 @@ def _provenance(runner: Runner, stores: Stores, source: list[str] | None, *, is_
 
 def _is_synthetic_sample(path: str) -> bool:
     """By content, so that a copy is known under any name."""
-    return Path(path).is_file() and any(
+    return os.path.isfile(path) and any(  # noqa: PTH113 (a glob may be overlong)
         filecmp.cmp(path, sample, shallow=False) for sample in (SYNTHETIC_INSPECTIONS, SYNTHETIC_ACCIDENTS)
     )

@@ -10,6 +10,7 @@ from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.options.engine import EngineOptions
 from maritime_sql.options.run import RunOptions
 from maritime_sql.results.cache import StoreCache
+from maritime_sql.results.datasets import note_queried_tables
 from maritime_sql.results.interrupts import interrupts_held, stoppable
 from maritime_sql.results.ownership import check_runs_table
 from maritime_sql.results.recording import notes_on_store, record_run
@@ -88,6 +89,7 @@ def run(
             cache = StoreCache(runner, stores)
             runner.cache = cache if options.cache and type(runner) is DuckRunner else None
             findings = analysis(runner, source, options)
+            note_queried_tables(runner)
             _settle(runner, findings, stores, keeps_tables=keeps_tables and not options.exits_after)
             check_unchanged(stores)
             changes = changes_of(runner, stores, findings) if is_stored else {}

@@ -7,7 +7,7 @@ from pathlib import Path
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Table
 from maritime_sql.results.datasets import AIS
-from maritime_sql.results.ownership import harmless_changes
+from maritime_sql.results.ownership import check_keeps_tables, harmless_changes
 from maritime_sql.results.record import AddedRows, Run
 from maritime_sql.results.result import Findings
 from maritime_sql.results.store import Change, Store, digest_of
@@ -35,6 +35,11 @@ def stage_changes(stack: ExitStack, changes: Changes, run: Run) -> None:
     """Write the tables and the record aside. They take effect when the stack ends well."""
     named = [each["path"] for each in run.inputs if "path" in each]
     inputs = {Path(path) for path in (*named, *run.provenance["files"]["paths"])}
+    if not (run.is_load or run.provenance["store"]):
+        for store, its_changes in changes.items():
+            check_keeps_tables(
+                store, its_changes, [name for name, read in run.provenance["digests"].items() if read]
+            )
     harmless = {store: harmless_changes(store, its_changes, inputs) for store, its_changes in changes.items()}
     # The database commits first: that may fail, while the folder only has files to rename.
     for store in reversed(harmless):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from maritime_sql.results.datasets import ACCIDENTS, AIS, DATASETS, PORTS, PSC, Dataset
+from maritime_sql.results.datasets import ACCIDENTS, AIS, DATASETS, LOADED_TABLES, PORTS, PSC, Dataset
 from maritime_sql.results.provenance import files_digest
 from maritime_sql.results.record import Run
 from maritime_sql.results.store import Store
@@ -59,6 +59,12 @@ def changed_inputs(run: Run, store: Store, source: Store | None, *, is_exact: bo
         f"the loaded {dataset.noun}"
         for dataset in DATASETS
         if source and _has_changed(dataset, run.provenance["digests"], source, is_exact)
+    ]
+    changed += [
+        f"the table {name}"
+        for name, digest in run.provenance["digests"].items()
+        if source and digest and name not in LOADED_TABLES and name in source.sources
+        if not source.has_digest(name, digest, is_exact=is_exact)
     ]
     files = run.provenance["files"]
     if files["digest"] and files_digest(files["paths"], files["stores"]) not in (None, files["digest"]):

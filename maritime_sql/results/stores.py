@@ -50,8 +50,9 @@ class Stores:
     """The database comes before the folder."""
     read_from: Store | None = None
     """The source in which the run found loaded data."""
+    has_read_ais: bool = False
     digests: dict[str, str | None] = field(default_factory=dict)
-    """Of each loaded table that the run read, or None if it looked for the table in vain."""
+    """Of each stored table that the run read, or None if it looked for the table in vain."""
     caveats: list[Caveat] = field(default_factory=list)
     """Those of the data that it read."""
     choices: dict[str, Any] = field(default_factory=dict)

@@ -39,7 +39,7 @@ def ais_digests(digests: Mapping[str, str | None]) -> list[str | None]:
 def are_tracks_due(stores: Stores) -> bool:
     """Whether the run has cleaned fixes that its store lacks. A table of the user's keeps the name."""
     store, offered = stores.read_from, stores.tracks
-    if not (store and offered and store in stores.destinations and stores.digests.get(AIS.tables[0])):
+    if not (store and offered and store in stores.destinations and stores.has_read_ais):
         return False
     if TRACKS in store.sources and not store.is_marked(TRACKS):
         return False

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from maritime_sql.catalog import COMMANDS, options_class
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.options.upkeep import RefreshOptions
+from maritime_sql.results.datasets import LOADED_TABLES
 from maritime_sql.results.provenance import RUN_OPTIONS
 from maritime_sql.results.record import Run
 from maritime_sql.results.staleness import changed_inputs, read_loaded_data_in_version_0_1
@@ -35,16 +36,16 @@ def planned_repeats(runner: DuckRunner, options: RefreshOptions) -> list[Repeat]
     given = Path(options.from_).resolve() if options.from_ else None
     try:
         runs = _analyses(opened(path)) if path.exists() or not given else {}
-        repeats = []
-        for run in runs.values():
+        repeats: list[Repeat] = []
+        # An analysis of a query may read other results, and the refresh of groups and encounters reads trips.
+        for run in sorted(runs.values(), key=lambda run: (bool(_results_read(run)), run.command != "trips")):
             recorded = run.provenance.get("store")
             origin = given or (Path(recorded) if recorded else None)
             source = opened(origin) if origin and origin.exists() else None
-            if options.rebuild or changed_inputs(run, opened(path), source):
+            follows = any(_results_read(run) & set(repeat.run.tables) for repeat in repeats)
+            if options.rebuild or follows or changed_inputs(run, opened(path), source):
                 repeats.append(_repeat(run, origin))
         lacking = _analyses(opened(given)).values() if given else ()
-        # The refresh of groups and encounters builds on that of trips.
-        repeats.sort(key=lambda repeat: repeat.run.command != "trips")
         return repeats + [_repeat(run, given) for run in lacking if run.command not in runs]
     finally:
         for store in stores.values():
@@ -54,6 +55,10 @@ def planned_repeats(runner: DuckRunner, options: RefreshOptions) -> list[Repeat]
 def _analyses(store: Store) -> dict[str, Run]:
     known = {command.name for command in COMMANDS}
     return {run.command: run for run in store.standing_runs() if not run.is_load and run.command in known}
+
+
+def _results_read(run: Run) -> set[str]:
+    return set(run.provenance.get("digests", ())) - set(LOADED_TABLES)
 
 
 def _repeat(run: Run, origin: Path | None) -> Repeat:

@@ -23,5 +23,5 @@ SELECT
     fields.comment AS column_comment
 FROM duckdb_columns() AS fields
 INNER JOIN relations ON fields.table_oid = relations.table_oid
-WHERE fields.database_name = current_database() AND NOT fields.internal
+WHERE fields.database_name = current_database() AND NOT fields.internal AND fields.schema_name <> '_store'
 ORDER BY fields.schema_name, fields.table_name, fields.column_index

@@ -82,6 +82,19 @@ def test_an_analysis_of_files_follows_them_from_any_folder(tmp_path, rows, monke
     assert ask("SELECT day(max(end_ts)) FROM trips.trips", {"out": "results"}) == [(2,)]
 
 
+def test_an_analysis_of_a_query_follows_the_results_that_it_reads(place, rows):
+    query = "SELECT vessel_id AS transaction, destination AS item FROM trips.trips" + " " * 5000
+    call("load_ais", table(rows, 0, 1), synthetic=True, **place)
+    call("trips", **place)
+    assert "synthetic" in call("rules", query, **place)
+    call("load_ais", table(rows, 1), **place)
+    assert "Refreshed `rules`" in refresh(**place)[0]
+    with maritime_sql.rules(query, from_=next(iter(place.values()))) as fresh:
+        assert ask("FROM rules.itemsets", place) == fresh.itemsets.fetchall()
+    with pytest.raises(StorageError, match=r"trips\.positions in .* is an input"):
+        call("trips", "FROM trips.positions", **place)
+
+
 def test_rows_in_memory_cannot_be_read_again(place, rows):
     call("trips", table(rows, 0, 1), **place)
     assert "cannot be repeated" in refresh(rebuild=True, **place)[0]
