@@ -68,6 +68,7 @@ def brest() -> None:
 
 def follow(job: str, raw: Path, *options: str) -> None:
     """A CSV is replayed as fast as it is taken. The events must tell the batch run's groups."""
+    timed(ours("clusters", raw, "--no-anchorages", *options, "--out", OUT))
     feed = DATA / f"{raw.stem}_feed.csv"
     ((rows,),) = duckdb.execute(f"COPY (FROM '{raw}' ORDER BY ts) TO '{feed}'").fetchall()
     command = ours("clusters", "--follow", "--quiet", *options)
@@ -79,7 +80,6 @@ def follow(job: str, raw: Path, *options: str) -> None:
         for event in map(json.loads, lines.splitlines())
         if event["event"] == "ended"
     ]
-    timed(ours("clusters", raw, "--no-anchorages", *options, "--out", OUT))
     batch = [
         (kind, f"{start:%FT%TZ}", f"{end:%FT%TZ}", members) for kind, start, end, members in our_groups()
     ]

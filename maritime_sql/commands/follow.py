@@ -7,13 +7,15 @@ from typing import Any
 
 import maritime_sql
 from maritime_sql.commands.printing import print_result
-from maritime_sql.errors import OptionError, StorageError
+from maritime_sql.errors import OptionError, StorageError, option_name
 
 
 def run(source: object, given: dict[str, Any], quiet: bool) -> None:
     is_following = given.get("follow", False)
     if is_following and given.get("show_sql"):
-        raise OptionError("--follow and --show-sql both need standard output. Use one at a time.")
+        raise OptionError(
+            f"{option_name('follow')} and {option_name('show_sql')} both need standard output. Use only one."
+        )
     listener: dict[str, Any] = {"on_events": _write_lines, "progress": False} if is_following else {}
     with maritime_sql.clusters(source, **given | listener) as result:
         if not quiet:
@@ -22,7 +24,7 @@ def run(source: object, given: dict[str, Any], quiet: bool) -> None:
 
 
 def _write_lines(lines: list[str]) -> None:
-    """Without a buffer: a line counts as sent as soon as this returns."""
+    """There is no buffer, because a line counts as sent as soon as this returns."""
     unwritten = "".join(f"{line}\n" for line in lines).encode()
     try:
         while unwritten:
@@ -30,5 +32,5 @@ def _write_lines(lines: list[str]) -> None:
     except OSError as error:
         raise StorageError(
             f"Cannot write events to standard output: {error.strerror}. "
-            "With --state, the next run sends them."
+            f"With {option_name('state')}, the next run sends them."
         ) from error

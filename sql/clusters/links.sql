@@ -17,8 +17,8 @@ WHERE tick BETWEEN $first_tick AND $last_tick
 GROUP BY (tick - $first_tick) // $period_ticks
 ORDER BY last_tick;
 
--- step: links (view). One row per pair and block of 63 ticks, with a bitmap of the ticks at which it is close.
--- In a sweep, `distance_no` is the number of the shortest distance that links the pair.
+-- step: links (view). One row per pair and block of 63 ticks, with a bitmap of the ticks at which it is
+-- close. In a sweep, `distance_no` is the number of the shortest distance that links the pair.
 SELECT
     track_a,
     track_b,
@@ -39,7 +39,8 @@ SELECT
 FROM {links}
 INNER JOIN {shard_blocks} ON links.block_start = shard_blocks.block_start;
 
--- step: crowd_place (view). One row: where a track was at a tick, or at the nearest tick at which it was seen.
+-- step: crowd_place (view). One row: where a track was at a tick, or at the nearest tick at which it was
+-- seen.
 SELECT
     earth_lon(x, y) AS lon,
     earth_lat(x, y, z) AS lat,

@@ -11,7 +11,8 @@ SELECT
     unnest(members) AS track_no
 FROM {found};
 
--- step: member_points (view). The points of each track, from the start of its first group to the end of its last.
+-- step: member_points (view). The points of each track, from the start of its first group to the end of its
+-- last.
 WITH spans AS (
     SELECT
         track_no,
@@ -23,7 +24,8 @@ WITH spans AS (
 
 SELECT points.*
 FROM {points}
-INNER JOIN spans ON points.track_no = spans.track_no AND points.tick BETWEEN spans.start_tick AND spans.end_tick;
+INNER JOIN spans
+    ON points.track_no = spans.track_no AND points.tick BETWEEN spans.start_tick AND spans.end_tick;
 
 -- step: segments (view). One row per point, with the millimetres sailed since the tick before. Whole numbers
 -- give the same sum in any order.
@@ -41,8 +43,9 @@ SELECT
 FROM {member_points}
 WINDOW track AS (PARTITION BY track_no ORDER BY tick);
 
--- step: odometers. The distance that a track has sailed so far, at each tick where one of its groups starts or
--- ends. A bitmap marks those ticks, and the segments between two marks are added up before the running sum.
+-- step: odometers. The distance that a track has sailed so far, at each tick where one of its groups starts
+-- or ends. A bitmap marks those ticks, and the segments between two marks are added up before the running
+-- sum.
 WITH ends AS (
     SELECT
         track_no,

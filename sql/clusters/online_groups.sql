@@ -75,10 +75,19 @@ FROM {numbered}
 CROSS JOIN numbers;
 
 -- step: paths (view). One row per group and point of its path.
+WITH points AS (
+    SELECT
+        group_no,
+        unnest(path) AS point
+    FROM {numbered}
+)
+
 SELECT
     group_no,
-    unnest(path, recursive := TRUE)
-FROM {numbered};
+    point.tick,
+    point.lon,
+    point.lat
+FROM points;
 
 -- step: trips. One row per trip so far, with the id that a batch run would give it.
 SELECT

@@ -2,7 +2,8 @@
 -- The feed time is the latest time that two ships have reached within one hour of the clock. So no single
 -- ship moves it, and neither do two wrong dates that differ.
 -- inputs: positions(ship, epoch_s, lon, lat, sog), leaders(vessel_id, epoch_s),
---     ships(ship, vessel_id, name, imo, ship_type, station_type), details(vessel_id, name, imo, ship_type, station_type),
+--     ships(ship, vessel_id, name, imo, ship_type, station_type),
+--     details(vessel_id, name, imo, ship_type, station_type),
 --     seen(minute, row_hash), all_late(vessel_id, epoch_s, lon, lat)
 -- outputs: disorder, totals, accepted, late, next_leaders, next_details, newly_seen, late_totals,
 --     none_unread
@@ -10,7 +11,11 @@
 
 -- step: disorder (view). One row: the furthest that any row is behind one that came before it.
 SELECT coalesce(max(behind_s), 0) AS behind_s
-FROM (SELECT max(epoch_s) OVER (ROWS UNBOUNDED PRECEDING) - epoch_s AS behind_s FROM {positions}) AS lags;
+FROM (
+    SELECT max(epoch_s) OVER (as_read ROWS UNBOUNDED PRECEDING) - epoch_s AS behind_s
+    FROM {positions}
+    WINDOW as_read AS ()
+) AS lags;
 
 -- step: rows_read. One row per position. They are numbered if their order matters, as it may in a feed.
 WITH numbered AS MATERIALIZED (

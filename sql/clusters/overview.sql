@@ -27,7 +27,8 @@ SELECT
     0e0 AS share_of_trips
 WHERE FALSE;
 
--- step: class_shares. One row per kind of group and class of trip, as in Figure 5 of the EvolvingClusters paper.
+-- step: class_shares. One row per kind of group and class of trip, as in Figure 5 of the EvolvingClusters
+-- paper.
 WITH by_size AS (
     SELECT
         groups.kind,

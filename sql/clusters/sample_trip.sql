@@ -1,6 +1,6 @@
 -- Shows one trip before and after resampling, as in Figure 3 of the EvolvingClusters paper.
--- inputs: trips(trip_id, track_no, vessel_id, start_s, end_s, distance_m), fixes(track_no, epoch_s, lon, lat),
---     points(track_no, tick, x, y, z)
+-- inputs: trips(trip_id, track_no, vessel_id, start_s, end_s, distance_m),
+--     fixes(track_no, epoch_s, lon, lat), points(track_no, tick, x, y, z)
 -- outputs: sample_trip
 -- portable: yes
 
@@ -24,7 +24,8 @@ SELECT
     round(fixes.lon, 6) AS lon,
     round(fixes.lat, 6) AS lat
 FROM {fixes}
-INNER JOIN {chosen} ON fixes.track_no = chosen.track_no AND fixes.epoch_s BETWEEN chosen.start_s AND chosen.last_s
+INNER JOIN {chosen}
+    ON fixes.track_no = chosen.track_no AND fixes.epoch_s BETWEEN chosen.start_s AND chosen.last_s
 UNION ALL
 SELECT
     chosen.trip_id,

@@ -19,8 +19,9 @@ SELECT
     lat
 FROM {fixes};
 
--- step: faults (view). One row: the first time that is off the clock, whether a ship is given twice at a tick,
--- and whether any ship is seen at two ticks in a row. A bitmap of each ship's ticks finds these without sorting.
+-- step: faults (view). One row: the first time that is off the clock, whether a ship is given twice at a
+-- tick, and whether any ship is seen at two ticks in a row. A bitmap of each ship's ticks finds these without
+-- sorting.
 WITH blocks AS (
     SELECT
         min(CASE WHEN epoch_s % $step_s <> 0 THEN epoch_s END) AS off_clock_s,

@@ -29,6 +29,14 @@ def test_events_and_groups_are_those_of_the_first_release(folder, name):
     assert found["events"] == expected["events"]
 
 
+@pytest.mark.slow
+def test_the_summary_names_the_old_rules(folder):
+    result = clusters(halves()[1], state=folder / "raw.state", **OPTIONS["raw"])
+    assert any(
+        "made with: --min-stop 0s, --min-link 0s, --gear and" in sentence for sentence in result.summary
+    )
+
+
 def test_another_rule_is_refused_and_leaves_the_state_as_it_was(folder):
     state = folder / "raw.state"
     before = state.read_bytes()

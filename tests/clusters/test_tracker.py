@@ -8,9 +8,9 @@ import pyarrow
 import pytest
 
 from maritime_sql.analyses.clusters.tracker import cliques
+from maritime_sql.analyses.clusters.tracker.common import BLOCK_TICKS, Thresholds
 from maritime_sql.analyses.clusters.tracker.joining import ShardJoiner
 from maritime_sql.analyses.clusters.tracker.shard import track_shard
-from maritime_sql.analyses.clusters.tracker.common import BLOCK_TICKS, Thresholds
 from tests.clusters.definition import groups_by_definition
 
 

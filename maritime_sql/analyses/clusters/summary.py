@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
+from maritime_sql.errors import flag_of
 from maritime_sql.options.clusters import GRAPH_TERMS
-from maritime_sql.units import counted, duration_text, length_text
+from maritime_sql.units import counted, duration_text, length_text, listed
 
 Facts = Mapping[str, Any]
 
@@ -61,7 +62,7 @@ def notes(facts: Facts) -> list[str]:
 def _on_travelling(travelling: int, n_groups: int) -> str:
     local = "stay around one place, as ferries at a terminal or boats on a fishing ground do"
     if not travelling:
-        return f"In no group do the ships travel far together. They {local}."
+        return f"No group travels far together: the ships {local}."
     rest = f" In the other {n_groups - travelling:,}, they {local}." if travelling < n_groups else ""
     return f"The ships travel together in {counted(travelling, 'group')}.{rest}"
 
@@ -75,6 +76,8 @@ def _why_empty(facts: Facts) -> list[str]:
             f"Ships report about every {duration_text(facts['interval_s'])}, but no position is estimated "
             f"across a silence of over {duration_text(facts['max_gap_s'])}. Raise --max-gap."
         )
+    elif facts.get("trips_so_far") == 0:
+        return ["No ship has been on a trip so far. Ships in port count only with --ports none."]
     elif facts.get("trips") == 0:
         stays = facts["fixes"] > 2 * facts["fixes_in_short_runs"]
         return [
@@ -99,13 +102,18 @@ def _why_empty(facts: Facts) -> list[str]:
         sentences.append(
             "Only ships that hardly move stay together that long. Lower --min-size and --min-speed."
         )
-    return sentences or [
-        "A smaller --min-size, a shorter --min-duration or a longer --distance may give groups."
-    ]
+    if sentences or facts["slow_groups"]:
+        return sentences
+    return ["A smaller --min-size, a shorter --min-duration or a longer --distance may give groups."]
 
 
 def online_sentences(facts: Facts) -> list[str]:
     sentences = [f"Accepted {counted(facts['accepted'], 'position')}."]
+    if facts["own_rules"]:
+        rules = listed(
+            [flag_of(name) + (value is not True) * f" {value}" for name, value in facts["own_rules"].items()]
+        )
+        sentences.append(f"The state continues under the rules that it was made with: {rules}.")
     if facts["unread"]:
         sentences.append(f"Could not read {counted(facts['unread'], 'row')}; see the table rejects.")
     if facts["late"]:

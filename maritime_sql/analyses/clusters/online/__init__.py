@@ -7,7 +7,7 @@ from pathlib import Path
 from maritime_sql.analyses.clusters.online.intake import Intake
 from maritime_sql.analyses.clusters.online.outbox import send_events
 from maritime_sql.analyses.clusters.online.pipeline import Pipeline
-from maritime_sql.analyses.clusters.online.settings import continued_options, settings_of
+from maritime_sql.analyses.clusters.online.settings import continued_options, own_rules, settings_of
 from maritime_sql.analyses.clusters.online.state import State, opened_state
 from maritime_sql.analyses.clusters.summary import online_sentences
 from maritime_sql.analyses.clusters.tables import describe_groups, findings
@@ -31,7 +31,8 @@ def run_online(runner: DuckRunner, source: object, options: ClustersOptions) -> 
     ports = read_ports(runner, None, options)
     (digest,) = runner.output("clusters/online_rows", "ports_digest", ports=ports.ports).row()
     path = Path(options.state) if options.state else None
-    with opened_state(runner, path, settings_of(options, digest)) as state:
+    asked = settings_of(options, digest)
+    with opened_state(runner, path, asked) as state:
         options = continued_options(options, state, digest)
         state.commit()
         intake = Intake(runner, state, duration_s(options.lateness), is_feed=options.follow)
@@ -40,11 +41,8 @@ def run_online(runner: DuckRunner, source: object, options: ClustersOptions) -> 
             _follow(runner, state, intake, pipeline, options, options.on_events)
             selection, on_input = Selection(), []
         else:
-            ais = read_ais(runner, source, options, is_fragment=state.progress.feed_time_s is not None)
-            selection, on_input = (
-                Selection.of(options, is_stored=ais.is_stored),
-                list(ais.summary),
-            )
+            ais = read_ais(runner, source, options)
+            selection, on_input = Selection.of(options, is_stored=ais.is_stored), list(ais.summary)
             pipeline.take(*intake.take(ais), is_last=True)
             state.commit()
         so_far = runner.run(
@@ -71,6 +69,7 @@ def run_online(runner: DuckRunner, source: object, options: ClustersOptions) -> 
     )
     facts = {"read": on_input} | ports.facts | pipeline.config.facts() | intake.facts() | pipeline.facts()
     facts |= {"groups_in_all": groups.groups.count(), "selection": selector.facts}
+    facts |= {"own_rules": own_rules(state, asked), "trips_so_far": trips and trips.count()}
     rejects = runner.output("tracks/totals", "rejects", unread=intake.unread, removed=removed)
     on_input = [*tracks_summary.sentences(facts), *online_sentences(facts)]
     return findings(runner, groups.selected(selector), trips, {"rejects": rejects}, facts, on_input)

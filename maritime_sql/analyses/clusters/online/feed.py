@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from queue import Empty, Queue
 
-from maritime_sql.errors import InputError, OptionError
+from maritime_sql.errors import InputError, OptionError, option_name
 from maritime_sql.options.clusters import ClustersOptions
 
 _READ_BYTES = 1 << 16
@@ -28,7 +28,7 @@ _PACKED = (b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\x28\xb5\x2f\xfd", b"BZh", b"\
 def pieces_of_stdin(options: ClustersOptions) -> Iterator[Path]:
     """Each piece is what arrived while the one before was being worked on, under the input's header."""
     if sys.stdin.isatty():
-        raise OptionError("--follow reads standard input. Pipe a feed into it.")
+        raise OptionError(f"{option_name('follow')} reads standard input. Pipe a feed into it.")
     header, held = None, b""
     with tempfile.TemporaryDirectory(prefix="maritime-sql-feed-", dir=options.temp_dir) as folder:
         path = Path(folder) / "standard input"
@@ -36,7 +36,7 @@ def pieces_of_stdin(options: ClustersOptions) -> Iterator[Path]:
             held += arrived
             if header is None and held.startswith(_PACKED):
                 raise InputError(
-                    "--follow reads lines of text. Unpack the input, and turn UTF-16 into UTF-8."
+                    "A feed must be lines of text. Unpack the input, and turn UTF-16 into UTF-8."
                 )
             end = len(held) if is_last else _end_of_whole_lines(held)
             if header is None and (data := _DATA.search(held, 0, end)):
@@ -47,7 +47,7 @@ def pieces_of_stdin(options: ClustersOptions) -> Iterator[Path]:
                 held = held[end:]
                 yield path
             elif len(held) > _LONGEST_LINE_BYTES:
-                raise InputError("--follow: the input has no line with a position in its last 16 MB.")
+                raise InputError("The feed has no line with a position in its last 16 MB.")
 
 
 def _end_of_whole_lines(text: bytes) -> int:

@@ -1,5 +1,6 @@
 """The options that shape the groups. A state keeps those that it was made with."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +23,8 @@ _AS_GIVEN = (
 _LENGTHS = ("distance", "port_radius")
 _FROM_THE_DATA = ("step", "max_gap", "look_ahead")
 _DURATIONS = ("min_duration", "min_link", "min_stop", "trip_gap", "lateness", *_FROM_THE_DATA)
-_DEFAULT_TO_THE_STATE = (*_FROM_THE_DATA, "min_link", "min_stop", "gear", "max_steady_speed")
+_RULES = ("min_stop", "min_link", "gear", "max_steady_speed")
+_DEFAULT_TO_THE_STATE = (*_FROM_THE_DATA, *_RULES)
 """Where the user leaves one of these at its default, the state's own value holds."""
 
 
@@ -57,6 +59,11 @@ def continued_options(options: ClustersOptions, state: State, ports_digest: str)
         )
     state.settings = settings
     return options
+
+
+def own_rules(state: State, asked: Mapping[str, Any]) -> dict[str, Any]:
+    """The rules that the state holds in place of the defaults in `asked`."""
+    return {name: state.settings[name] for name in _RULES if state.settings[name] != asked[name]}
 
 
 def needs_interval(options: ClustersOptions) -> bool:
