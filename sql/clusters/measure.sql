@@ -25,7 +25,8 @@ WITH spans AS (
 SELECT points.*
 FROM {points}
 INNER JOIN spans
-    ON points.track_no = spans.track_no AND points.tick BETWEEN spans.start_tick AND spans.end_tick;
+    ON points.track_no = spans.track_no AND points.tick BETWEEN spans.start_tick AND spans.end_tick
+WHERE points.tick BETWEEN $first_tick AND $last_tick;
 
 -- step: segments (view). One row per point, with the millimetres sailed since the tick before. Whole numbers
 -- give the same sum in any order.
@@ -159,17 +160,25 @@ member_waypoints AS (
     FROM waypoints
 ),
 
+-- Whole centimetres give the same sum in any order.
+centimetres AS (
+    SELECT
+        point_key(track_no, tick) AS point,
+        CAST(floor(x * 100) AS INTEGER) AS x,
+        CAST(floor(y * 100) AS INTEGER) AS y,
+        CAST(floor(z * 100) AS INTEGER) AS z
+    FROM {member_points}
+),
+
 middles AS (
     SELECT
         waypoints.group_no,
         waypoints.tick,
-        -- Whole centimetres give the same sum in any order.
-        avg(CAST(floor(points.x * 100) AS INTEGER)) AS x,
-        avg(CAST(floor(points.y * 100) AS INTEGER)) AS y,
-        avg(CAST(floor(points.z * 100) AS INTEGER)) AS z
+        avg(centimetres.x) AS x,
+        avg(centimetres.y) AS y,
+        avg(centimetres.z) AS z
     FROM member_waypoints AS waypoints
-    INNER JOIN {member_points} AS points
-        ON point_key(waypoints.track_no, waypoints.tick) = point_key(points.track_no, points.tick)
+    INNER JOIN centimetres ON point_key(waypoints.track_no, waypoints.tick) = centimetres.point
     GROUP BY waypoints.group_no, waypoints.tick
 )
 

@@ -12,9 +12,8 @@
 -- step: disorder (view). One row: the furthest that any row is behind one that came before it.
 SELECT coalesce(max(behind_s), 0) AS behind_s
 FROM (
-    SELECT max(epoch_s) OVER (as_read ROWS UNBOUNDED PRECEDING) - epoch_s AS behind_s
+    SELECT max(epoch_s) OVER (ROWS UNBOUNDED PRECEDING) - epoch_s AS behind_s  -- noqa: CP02,PRS
     FROM {positions}
-    WINDOW as_read AS ()
 ) AS lags;
 
 -- step: rows_read. One row per position. They are numbered if their order matters, as it may in a feed.

@@ -8,7 +8,7 @@ from statistics import mean, median
 import pytest
 
 from maritime_sql import BudgetError, InputError, OptionError, clusters, trips
-from maritime_sql.analyses.clusters import search
+from maritime_sql.analyses.clusters import measures, search
 from tests.clusters.definition import groups_by_definition, groups_of, links_of, milling
 from tests.tracks.sailing import (
     OPEN_SEA,
@@ -107,10 +107,12 @@ def test_new_york_week(shared):
         assert sorted(map(list, found)) == sorted(list(csv.reader(expected))[1:])
 
 
-def test_distance_speed_and_path_are_the_members(tmp_path):
+def test_distance_speed_and_path_are_the_members(tmp_path, monkeypatch):
+    monkeypatch.setattr(measures, "BATCH_GROUPS", 40)
     rows = milling(3)
     places = {"Near": moved(0, 30_000), "Far": moved(31_500, 0), "Other": (100.0, 0.5)}
     result = clusters(table(rows), ports=ports_file(tmp_path, **places), **SMALL)
+    assert len(result.groups.fetchall()) > 40
     place = {row[:2]: row[2:] for row in rows}
     paths = rows_of(result.group_paths, "group_id, ts, lon, lat")
     for group in result.groups.to_arrow_table().to_pylist():
