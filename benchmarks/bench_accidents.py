@@ -25,6 +25,7 @@ from benchmarks.harness import (
 from benchmarks.peers import accidents_searches
 from benchmarks.peers.accidents_planted import planted
 from maritime_sql import BudgetError, accidents
+from maritime_sql.analyses.accidents.names import key_of
 from maritime_sql.analyses.accidents.search import tables
 from maritime_sql.analyses.accidents.search.config import SearchConfig
 from maritime_sql.analyses.accidents.search.evolution import Evolution
@@ -39,6 +40,7 @@ SEEDS = range(10)
 DATA_SEED = 7
 """The defaults were tuned on seeds 0 to 3."""
 CONFIG = SearchConfig.of(AccidentsOptions(), records=0)
+PLANTED_TIERS = ("supervision", "organization")
 Rule = tuple[tuple[str, ...], str]
 
 
@@ -207,11 +209,10 @@ def shuffled(table: pyarrow.Table, seed: int) -> pyarrow.Table:
     )
 
 
-def false_positives(shuffles: int = 20) -> None:
-    """How many runs report a key rule when the columns are shuffled independently, so that none is true."""
+def columns_to_shuffle() -> dict[str, tuple[pyarrow.Table, dict]]:
     rng = np.random.default_rng(DATA_SEED)
     causes = [weight.cause for weight in shipped("hfacs")][::2]
-    flags = {cause: (rng.random(700) < rng.uniform(0.05, 0.5)).astype(int) for cause in causes}
+    flags = {cause: (rng.random(700) < rng.uniform(0.05, 0.5)).astype(int).astype(str) for cause in causes}
     inputs = {"700 synthetic HFACS reports": (pyarrow.table(flags), {})}
     if SHARED.is_dir():
         files = f"read_csv('{SHARED}/data/accidents/{{}}*', all_varchar = true, union_by_name = true)"
@@ -221,7 +222,12 @@ def false_positives(shuffles: int = 20) -> None:
         inputs["HFACS, 709 reports"] = hfacs.select(hfacs.column_names[6:]), {}
         inputs["Coast Guard, 78,316 vessels"] = coast_guard, {}
         inputs["Coast Guard, --severity none"] = coast_guard, {"severity": "none"}
-    for name, (table, settings) in inputs.items():
+    return inputs
+
+
+def false_positives(shuffles: int = 20) -> None:
+    """How many runs report a key rule when the columns are shuffled independently, so that none is true."""
+    for name, (table, settings) in columns_to_shuffle().items():
         facts = []
         for seed in range(shuffles):
             numbered = shuffled(table, seed).append_column("id", [np.arange(len(table))])
@@ -232,9 +238,32 @@ def false_positives(shuffles: int = 20) -> None:
         row(f"Shuffles with a key rule, {name}", f"{found} of {shuffles}", "median rules", f"{rules:g}", "")
 
 
+def planted_among_shuffles(shuffles: int = 10) -> None:
+    """How often a rule between two factors is key, when one report in ten is given a cause of each."""
+    tier_of = {key_of(weight.cause): weight.factor for weight in shipped("hfacs")}
+    for name, (table, _) in columns_to_shuffle().items():
+        if "HFACS" not in name:
+            continue
+        found = 0
+        for seed in range(shuffles):
+            rng, columns = np.random.default_rng(seed), shuffled(table, seed).to_pydict()
+            tiers = {cause: tier_of[key_of(cause)] for cause in columns}
+            for report_no in rng.choice(len(table), len(table) // 10, replace=False):
+                pair = [
+                    rng.choice([cause for cause in tiers if tiers[cause] == tier]) for tier in PLANTED_TIERS
+                ]
+                for cause, values in columns.items():
+                    values[report_no] = str(int(cause in pair))
+            with accidents(pyarrow.table(columns), level="factor", method="exact", perturbations=0) as result:
+                key_rules = result.rules.filter("is_key").select("antecedent || consequent").fetchall()
+            found += any({item[:-2] for item in items} == set(PLANTED_TIERS) for (items,) in key_rules)
+        row(f"Shuffles in which a planted rule is key, {name}", f"{found} of {shuffles}", "", "", "")
+
+
 JOBS = {
     "process": whole_process,
     "shuffles": false_positives,
+    "planted": planted_among_shuffles,
     "recall": recall,
     "wide": wide,
     "niaarm": niaarm,

@@ -19,7 +19,28 @@ TWINS = {
     ("rules", "consequent"): "rule_id, item FROM {}.rule_items WHERE side = 'consequent'",
     ("groups", "members"): "group_id, vessel_id FROM {}.group_members",
     ("groups", "trip_classes"): "DISTINCT group_id, trip_class FROM {}.group_members",
+    (
+        "top_sets_by_size",
+        "items",
+    ): "size, item FROM {0}.top_sets_by_size JOIN {0}.itemset_items USING (itemset_id)",
+    **{
+        (
+            "top_rules_by_size",
+            side,
+        ): "size, item FROM {0}.top_rules_by_size JOIN {0}.rule_items USING (rule_id) "
+        f"WHERE side = '{side}'"
+        for side in ("antecedent", "consequent")
+    },
+    (
+        "ranking",
+        "main_causes",
+    ): "severity, cause FROM {}.factor_causes WHERE rank = 1 OR rank <= 3 AND share >= 0.1",
+    (
+        "rule_pooled",
+        "vanishes_in",
+    ): "rule_id, stratum FROM {}.rule_strata WHERE verdict IN ('vanishes', 'reverses')",
 }
+LABELS_ONLY = {"accidents.rules.main_causes"}
 
 
 def schemas(folder):
@@ -34,7 +55,7 @@ def test_every_list_column_has_a_flat_twin(full):
         (*name.split("."), field.name, schema.names[0])
         for name, schema in schemas(full.out).items()
         for field in schema
-        if pyarrow.types.is_nested(field.type)
+        if pyarrow.types.is_nested(field.type) and f"{name}.{field.name}" not in LABELS_ONLY
     ]
     assert len(lists) >= 13
     for schema, table, column, key in lists:
