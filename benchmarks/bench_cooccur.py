@@ -26,7 +26,7 @@ def itemsets(path):
     return duckdb.execute(query, {"path": str(path)}).fetchall()
 
 
-def compare(job, schema, our_command, peer_name, peer_command, rounds=5):
+def compare(job, schema, our_command, peer_name, peer_command, rounds=3):
     our, peer = side_by_side(our_command, peer_command, rounds=rounds)
     check_equal(job, itemsets(OUT / schema / "itemsets.parquet"), itemsets(PEER_OUT))
     report(job, our, peer_name, peer)
