@@ -35,9 +35,9 @@ def rules(runner: DuckRunner, source: object, options: RulesOptions) -> Findings
     for table, title in _PREVIEWS.items():
         if mined.tables[table]:
             previews.append(Preview(title, runner.output("mining/previews", f"top_{table}", **mined.tables)))
-    size = f"The input holds {counted(facts['transactions'], 'transaction')} of {counted(facts['items'], 'item')}."
+    n_transactions, n_items = counted(facts["transactions"], "transaction"), counted(facts["items"], "item")
     found = conclusion(facts)
-    summary = [*baskets.summary, size, found, *notes(facts)]
+    summary = [*baskets.summary, f"The input holds {n_transactions} of {n_items}.", found, *notes(facts)]
     return Findings(
         "rules", mined.tables, summary, previews, facts={**baskets.facts, **facts}, conclusion=found
     )

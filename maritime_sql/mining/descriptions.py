@@ -20,7 +20,7 @@ def describe_sets(
     config: object,
     describe: Callable[[Table], Table],
 ) -> Table:
-    """`sets(codes, ...)` with the columns that `describe` gives, in one row for the `codes` of each of its sets.
+    """`sets(codes, ...)` with further columns, which `describe` gives in one row per `codes` of its argument.
 
     A description may depend only on the codes, `inputs` and `config`. The store keeps descriptions in
     layers: each run reads the earlier layers, and adds one with the sets that they lack.

@@ -34,7 +34,7 @@ class Occurrences:
         return self._output("word_baskets")
 
     def rows(self, words: Table | None = None, word_baskets: Table | None = None) -> Table:
-        """A view of `node, basket`. A caller may give fewer words, or other values in place of the baskets."""
+        """A view of `node, basket`. A caller may give fewer words, or other values for the baskets."""
         words, word_baskets = words or self.words(), word_baskets or self.word_baskets()
         return self._output("occurrences", words=words, word_baskets=word_baskets)
 

@@ -62,6 +62,7 @@ def rules_meeting(
     return runner.query(
         "mining/rules_meeting",
         _RULES_MEETING,
+        portable=True,
         rules=rules,
         transactions=transactions,
         min_count=min_count,
@@ -91,7 +92,10 @@ def meets(counts: "NDArray[Any]", totals: "NDArray[Any]", thresholds: Sequence[F
     """
     import numpy as np
 
-    shares, rounded = counts / totals[:, None], np.array([float(min(each, 2)) for each in thresholds])
+    shares, rounded = (
+        counts / totals[:, None],
+        np.array([float(min(each, Fraction(2))) for each in thresholds]),
+    )
     passes: NDArray[Any] = shares >= rounded
     # Rounding keeps order, so only a tie can be wrong.
     for row, column in zip(*np.nonzero(shares == rounded), strict=True):

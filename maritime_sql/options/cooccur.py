@@ -67,8 +67,8 @@ class CooccurOptions(MiningOptions, CleaningOptions, EngineOptions):
 
     cell: str | None = option(
         None,
-        f"The size of a cell, as degrees of longitude and latitude or as a length. By default {PAPER_CELL}, or "
-        "1nmi if ships report too rarely for cells that small.",
+        f"The size of a cell, as degrees of longitude and latitude or as a length. By default "
+        f"{PAPER_CELL}, or 1nmi if ships report too rarely for cells that small.",
         "LON,LAT|LENGTH",
         parse_cell,
     )
@@ -140,5 +140,5 @@ class CooccurOptions(MiningOptions, CleaningOptions, EngineOptions):
         windows_s = parse_windows(self.window_by_type).values() if self.window_by_type else ()
         if any(window_s > _LONGEST_WINDOW_SLOTS * duration_s(self.slot) for window_s in windows_s):
             raise OptionError(
-                f"{option_name('window_by_type')}: a window may be at most {_LONGEST_WINDOW_SLOTS} slots long."
+                f"{option_name('window_by_type')}: a window may last at most {_LONGEST_WINDOW_SLOTS} slots."
             )

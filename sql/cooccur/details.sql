@@ -2,8 +2,9 @@
 -- the same instances as its generator. `sql/mining/tree.sql` explains these terms.
 -- inputs: sets(node, generator, codes), generators(node, codes), all_words(node, first_code, word, bits),
 --     word_baskets(code, word, baskets), slot_bits(node, basket), bit_positions(basket, code, bit_no),
---     slot_totals(slot), meetings(node, slots, days, cell, end_baskets), numbered(itemset_id, generator, codes),
---     spans(basket, code, from_s, to_s), together(itemset_id, instances), cell_centres(cell, lon, lat),
+--     slot_totals(slot), meetings(node, slots, days, cell, end_baskets),
+--     numbered(itemset_id, generator, codes), spans(basket, code, from_s, to_s),
+--     together(itemset_id, instances), cell_centres(cell, lon, lat),
 --     timed(itemset_id, first_ts, last_ts, together_share)
 -- outputs: words, word_slots, generator_meetings, recurring, passing, most_slots, set_moments, details
 -- portable: yes
@@ -12,15 +13,16 @@
 SELECT * FROM {all_words}
 WHERE node IN (SELECT generators.node FROM {generators});
 
--- step: word_slots. The lists of `word_baskets` with the slot in place of the instance. The slot is written as
--- a word and a bit of a bitmap of slots, so that the many rows of the next step need no division.
+-- step: word_slots. The lists of `word_baskets` with the slot in place of the instance. The slot is written
+-- as a word and a bit of a bitmap of slots, so that the many rows of the next step need no division.
 SELECT
     code,
     word,
     list_transform(baskets, lambda basket: basket % $n_slots // 63 * 64 + basket % $n_slots % 63) AS baskets
 FROM {word_baskets};
 
--- step: slot_words. One row per word of the bitmap of a generator's slots. `slot_bits` is decoded with those lists.
+-- step: slot_words. One row per word of the bitmap of a generator's slots. `slot_bits` is decoded with those
+-- lists.
 SELECT
     node,
     basket >> 6 AS slot_word,
@@ -57,7 +59,8 @@ INNER JOIN days ON slot_words.slot_word = days.slot_word
 WHERE (slot_words.bits & days.mask) != 0
 GROUP BY slot_words.node;
 
--- step: cell_counts. One row per generator and cell. A cell's instances are adjacent bits, which a mask picks out.
+-- step: cell_counts. One row per generator and cell. A cell's instances are adjacent bits, which a mask picks
+-- out.
 WITH cells AS (
     SELECT
         code,
@@ -122,7 +125,8 @@ INNER JOIN {words} ON of_first_ship.node = words.node AND of_first_ship.bit_no /
 WHERE (words.bits >> (of_first_ship.bit_no % 63)) & 1 = 1
 GROUP BY of_first_ship.node;
 
--- step: generator_meetings (when with_details). One row per generator, under its codes, which no threshold changes.
+-- step: generator_meetings (when with_details). One row per generator, under its codes, which no threshold
+-- changes.
 SELECT
     generators.codes,
     slot_counts.slots,

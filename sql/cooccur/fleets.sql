@@ -1,4 +1,5 @@
--- Joins the ships that habitually sail together into fleets, which are the connected components of such pairs.
+-- Joins the ships that habitually sail together into fleets, which are the connected components of such
+-- pairs.
 -- inputs: sailing(track_a, track_b, day, word, bits), under_way(track_no, under_way_s),
 --     vessels(track_no, vessel_id, name, station)
 -- outputs: fleets
@@ -45,7 +46,8 @@ WITH RECURSIVE reached AS (
         partners.partner AS track_no,
         reached.first_track_no
     FROM reached
-    INNER JOIN {partners} ON reached.track_no = partners.track_no AND reached.first_track_no < partners.partner
+    INNER JOIN {partners} ON reached.track_no = partners.track_no
+    WHERE reached.first_track_no < partners.partner
 )
 
 SELECT

@@ -8,7 +8,7 @@
 -- step: movement. One row: the fixes that are too slow, and whether most moving ships skip whole cells.
 SELECT
     count(*) AS fixes,
-    count(*) FILTER (WHERE $min_speed_kn > 0 AND NOT coalesce(speed_kn >= $min_speed_kn, FALSE)) AS slow_fixes,
+    count(*) - count(*) FILTER (WHERE $min_speed_kn = 0 OR speed_kn >= $min_speed_kn) AS slow_fixes,
     2 * count(*) FILTER (WHERE speed_kn >= $moving_kn AND segment_m > $paper_cell_m)
     > count(segment_m) FILTER (WHERE speed_kn >= $moving_kn) AS is_sparse
 FROM {fixes};
@@ -76,7 +76,8 @@ SELECT
     (epoch_s - $origin_s) // $slot_s AS slot
 FROM {in_cells};
 
--- step: in_slots (view, when windows_s). One row per fix and slot that its ship's window touches from then on.
+-- step: in_slots (view, when windows_s). One row per fix and slot that its ship's window touches from then
+-- on.
 WITH windows AS (
     SELECT
         track_no,

@@ -1,6 +1,6 @@
 -- The top sets and rules that `cooccur` prints, with the ships' names where they are known.
 -- inputs: itemsets(itemset_id, items, count), ships(vessel_id, name, station),
---     rules(rule_id, antecedent, consequent, count, confidence, confidence_low), rule_items(rule_id, item)
+--     rules(rule_id, antecedent, consequent, count, confidence, confidence_low)
 -- outputs: top_ranked, top_itemsets, top_rules
 -- portable: no
 
@@ -43,39 +43,49 @@ FROM top
 CROSS JOIN {names}
 ORDER BY top.itemset_id;
 
--- step: top_rules (view). The rules whose confidence is most surely high, without gear, tenders or variants.
-WITH with_gear AS (
-    SELECT rule_items.rule_id
-    FROM {rule_items}
-    INNER JOIN {ships} ON rule_items.item = ships.vessel_id
-    WHERE ships.station NOT IN ('ship', 'unknown')
+-- step: top_rules (view). The rules whose confidence is most surely high. Those with gear or a tender are
+-- left out, and so are variants, which have two ships in common with a better rule.
+WITH gear AS (
+    SELECT list(vessel_id) AS ids FROM {ships}
+    WHERE station NOT IN ('ship', 'unknown')
 ),
 
 best AS (
     SELECT
-        *,
-        antecedent || consequent AS members
-    FROM {rules}
-    WHERE rule_id NOT IN (SELECT with_gear.rule_id FROM with_gear)
-    ORDER BY confidence_low DESC, rule_id ASC
-    LIMIT 200
+        rules.*,
+        row_number() OVER (ORDER BY rules.confidence_low DESC, rules.rule_id ASC) AS place
+    FROM (SELECT * FROM {rules} ORDER BY confidence_low DESC, rule_id ASC LIMIT 5000) AS rules
+    CROSS JOIN gear
+    WHERE NOT coalesce(list_has_any(rules.antecedent || rules.consequent, gear.ids), FALSE)
+),
+
+members AS (
+    SELECT
+        place,
+        unnest(antecedent || consequent) AS ship
+    FROM best
+),
+
+variants AS (
+    SELECT a.place
+    FROM members AS a
+    INNER JOIN members AS b ON a.place = b.place AND a.ship < b.ship
+    QUALIFY a.place > min(a.place) OVER (PARTITION BY a.ship, b.ship)
 ),
 
 top AS (
-    SELECT best.* FROM best
-    ANTI JOIN best AS better
-        ON
-            (-better.confidence_low, better.rule_id) < (-best.confidence_low, best.rule_id)
-            AND len(list_intersect(best.members, better.members)) > 1
+    SELECT * FROM best
+    WHERE place NOT IN (SELECT variants.place FROM variants)
+    ORDER BY place
+    LIMIT 5
 )
 
 SELECT
-    list_transform(top.antecedent, lambda id: coalesce(names.by_id[id], id)) AS "Where these are",
-    list_transform(top.consequent, lambda id: coalesce(names.by_id[id], id)) AS "So is",
+    list_transform(top.antecedent, lambda id: coalesce(names.by_id[id], id)) AS where_these_are,
+    list_transform(top.consequent, lambda id: coalesce(names.by_id[id], id)) AS so_is,
     top.count AS instances,
     top.confidence,
-    top.confidence_low AS "At least"
+    top.confidence_low AS at_least
 FROM top
 CROSS JOIN {names}
-ORDER BY top.confidence_low DESC, top.rule_id ASC
-LIMIT 5;
+ORDER BY top.place;

@@ -34,7 +34,8 @@ SELECT
 FROM {members} AS a
 INNER JOIN {members} AS b ON a.itemset_id = b.itemset_id AND a.track_no < b.track_no;
 
--- step: sailed. One row per set whose ships sailed some leg all together: the intersection of its pairs' bitmaps.
+-- step: sailed. One row per set whose ships sailed some leg all together: the intersection of its pairs'
+-- bitmaps.
 WITH complete AS (
     SELECT member_pairs.itemset_id
     FROM {member_pairs}
@@ -123,7 +124,8 @@ FROM {scored}
 WHERE fleet_id IS NOT NULL
 QUALIFY place > min(place) OVER (PARTITION BY fleet_id);
 
--- step: ranked. One row per set. Ships that sailed together come first, and variants after the sets that they vary.
+-- step: ranked. One row per set. Ships that sailed together come first, and variants after the sets that they
+-- vary.
 SELECT
     scored.* EXCLUDE (place, sailed_s, sailed_days, context, fleet_id),
     row_number() OVER (

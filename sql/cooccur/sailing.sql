@@ -1,17 +1,17 @@
 -- Finds when two ships sailed together, by their true distance and whatever the grid.
 --
 -- A leg is a ship's movement from one tick to the next, without a stop. Two ships sail a leg together if they
--- are close at both of its ends. Only a run of such legs counts, since ships that cross or call at one terminal
--- are close for a moment too.
+-- are close at both of its ends. Only a run of such legs counts, since ships that cross or call at one
+-- terminal are close for a moment too.
 -- inputs: fixes(track_no, fix_no, epoch_s, lon, lat, segment_s, segment_m, speed_kn),
 --     ticks(track_no, tick, lon, lat), chosen_legs(track_no, tick, lon, lat, end_lon, end_lat),
 --     close_pairs(tick, track_a, track_b)
 -- outputs: passages, legs, under_way, sailing
 -- portable: yes
 
--- step: passages (view). The fixes under way, with each track cut at every slow one, so that no leg hides a stop.
--- Gaps and islands: the fixes of a piece share `fix_no - rank`. The pieces are resampled as if they were tracks,
--- and the low 31 bits of their numbers are the true track's.
+-- step: passages (view). The fixes under way, with each track cut at every slow one, so that no leg hides a
+-- stop. Gaps and islands: the fixes of a piece share `fix_no - rank`. The pieces are resampled as if they
+-- were tracks, and the low 31 bits of their numbers are the true track's.
 SELECT
     fixes.track_no + 2147483648 * (fix_no - row_number() OVER presorted) AS track_no,
     fix_no,
@@ -33,7 +33,8 @@ WITH linked AS (
         lat,
         lead(lon) OVER presorted AS end_lon,
         lead(lat) OVER presorted AS end_lat,
-        lead(ticks.track_no) OVER presorted = ticks.track_no AND lead(tick) OVER presorted = tick + 1 AS is_leg
+        lead(ticks.track_no) OVER presorted = ticks.track_no
+        AND lead(tick) OVER presorted = tick + 1 AS is_leg
     FROM {ticks}
     WINDOW presorted AS (PARTITION BY ticks.track_no ORDER BY tick)
 )
@@ -63,7 +64,8 @@ WITH joint AS (
     SELECT
         starts.*,
         -- Gaps and islands: consecutive legs share `tick - rank`.
-        starts.tick - row_number() OVER (PARTITION BY starts.track_a, starts.track_b ORDER BY starts.tick) AS run
+        starts.tick
+        - row_number() OVER (PARTITION BY starts.track_a, starts.track_b ORDER BY starts.tick) AS run
     FROM {starts}
     INNER JOIN {chosen_legs} AS a ON starts.tick = a.tick AND starts.track_a = a.track_no
     INNER JOIN {chosen_legs} AS b ON starts.tick = b.tick AND starts.track_b = b.track_no

@@ -1,9 +1,10 @@
 -- The tables of `cooccur` as users see them.
--- inputs: mined_itemsets(itemset_id, items), ranked(itemset_id, rank), chosen_itemsets(itemset_id, size, items),
---     itemset_items(itemset_id, item), rules(rule_id, antecedent, consequent), rule_items(rule_id, item),
---     items(item, code, label, count), vessels(track_no, name, imo, ship_type, station), shared(basket, code),
---     cell_centres(cell, lon, lat), listed(transaction_id), slot_totals(slot, ships, instances),
---     fleets(fleet_id, vessel_id), vessel_ids(vessel_id)
+-- inputs: mined_itemsets(itemset_id, items), ranked(itemset_id, rank),
+--     chosen_itemsets(itemset_id, size, items), itemset_items(itemset_id, item),
+--     rules(rule_id, antecedent, consequent), rule_items(rule_id, item), items(item, code, label, count),
+--     vessels(track_no, name, imo, ship_type, station), shared(basket, code), cell_centres(cell, lon, lat),
+--     listed(transaction_id), slot_totals(slot, ships, instances), fleets(fleet_id, vessel_id),
+--     vessel_ids(vessel_id)
 -- outputs: itemsets, set_members, rule_members, chosen_fleets, ships, instances, listed_instances, slots,
 --     ship_supports, top_sets_by_size, top_rules_by_size, company
 -- portable: yes
@@ -39,8 +40,13 @@ SELECT
 FROM {rule_items};
 
 -- step: chosen_fleets (view). The whole fleets of the chosen ships.
+WITH own AS (
+    SELECT fleets.fleet_id FROM {fleets}
+    SEMI JOIN {vessel_ids} ON fleets.vessel_id = vessel_ids.vessel_id
+)
+
 SELECT * FROM {fleets}
-WHERE fleet_id IN (SELECT own.fleet_id FROM {fleets} AS own SEMI JOIN {vessel_ids} ON own.vessel_id = vessel_ids.vessel_id)
+WHERE fleet_id IN (SELECT own.fleet_id FROM own)
 ORDER BY fleet_id, vessel_id;
 
 -- step: ships. One row per ship in some set.
@@ -122,7 +128,8 @@ FROM {chosen_itemsets}
 WHERE itemset_id IN (SELECT best.itemset_id FROM best)
 ORDER BY size, itemset_id;
 
--- step: top_rules_by_size. The most confident rule of each size and number of ships on the right: its Table 3.
+-- step: top_rules_by_size. The most confident rule of each size and number of ships on the right: its Table
+-- 3.
 WITH best AS (
     SELECT min(rule_id) AS rule_id FROM {rules}
     GROUP BY len(antecedent), len(consequent)

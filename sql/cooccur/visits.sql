@@ -104,8 +104,8 @@ SELECT
     CAST(codes[1] AS BIGINT) AS prefix
 FROM {numbered};
 
--- step: prefixes. One row per set that has this many members. Sets that agree up to here share a prefix, which
--- is named after the first of them, so the work for it is done once.
+-- step: prefixes. One row per set that has this many members. Sets that agree up to here share a prefix,
+-- which is named after the first of them, so the work for it is done once.
 SELECT
     itemset_id,
     size,
@@ -115,7 +115,8 @@ SELECT
 FROM {shorter}
 WHERE size >= $member;
 
--- step: extended (view, unless shorter_spans). One row per span that the first two ships of a set could share.
+-- step: extended (view, unless shorter_spans). One row per span that the first two ships of a set could
+-- share.
 SELECT
     *,
     first_code * 2147483648 + code AS extension

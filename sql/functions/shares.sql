@@ -2,7 +2,7 @@
 
 -- Whether part / whole is at least numerator / denominator. Cross-multiplying whole numbers is exact.
 CREATE MACRO share_at_least(part, whole, numerator, denominator) AS
-CAST(part AS DECIMAL(38, 0)) * denominator >= CAST(whole AS DECIMAL(38, 0)) * numerator;
+CAST(part AS decimal(38, 0)) * denominator >= CAST(whole AS decimal(38, 0)) * numerator;
 
 -- The standard deviations on each side of a 95% interval.
 CREATE MACRO z_95() AS 1.959963984540054e0;

@@ -40,7 +40,8 @@ WHERE count >= $min_count AND first_code > $n_rare;
 -- step: pair_width (view). One row: the words in the bitmap of such a pair, on average.
 SELECT coalesce(avg(words), 1) AS words FROM {pairs};
 
--- step: sibling_groups. One row per parent with two or more children on the newest level, which can be joined.
+-- step: sibling_groups. One row per parent with two or more children on the newest level, which can be
+-- joined.
 SELECT
     parent,
     count(*) AS children

@@ -10,8 +10,8 @@ SELECT list(label ORDER BY code) AS by_code
 FROM {items}
 WHERE code > $rare_items;
 
--- step: closures. One row per generator, with every item that all its transactions hold. That is a closed set,
--- and it is maximal when no other item leaves it frequent.
+-- step: closures. One row per generator, with every item that all its transactions hold. That is a closed
+-- set, and it is maximal when no other item leaves it frequent.
 WITH extensions AS (
     SELECT
         subsets.subset AS node,

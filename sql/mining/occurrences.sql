@@ -1,8 +1,8 @@
 -- Finds the transactions behind sets and rules, by rebuilding the bitmaps of their generators.
--- inputs: sets(node, size, parent, sibling, code, codes, generator), pair_words(first_code, code, word, bits),
---     parent_words(node, first_code, word, bits), words(node, first_code, word, bits),
---     bit_positions(basket, code, bit_no), baskets(basket, item), items(item, code),
---     numbered(itemset_id, generator), measured(rule_id, generator)
+-- inputs: sets(node, size, parent, sibling, code, codes, generator),
+--     pair_words(first_code, code, word, bits), parent_words(node, first_code, word, bits),
+--     words(node, first_code, word, bits), bit_positions(basket, code, bit_no), baskets(basket, item),
+--     items(item, code), numbered(itemset_id, generator), measured(rule_id, generator)
 -- outputs: generators, first_words, pair_level, next_level, word_baskets, occurrences, itemset_transactions,
 --     rule_transactions
 -- portable: yes

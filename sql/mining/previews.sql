@@ -15,11 +15,11 @@ LIMIT 10;
 
 -- step: top_rules (view). The rules whose confidence is most surely high.
 SELECT
-    antecedent AS "If",
-    consequent AS "Then",
+    antecedent AS left_side,
+    consequent AS right_side,
     count,
     confidence,
-    confidence_low AS "At least",
+    confidence_low AS at_least,
     lift
 FROM {rules}
 ORDER BY confidence_low DESC, rule_id ASC

@@ -1,7 +1,7 @@
 -- Keeps the rules of one length that are more confident than every shorter rule with their right side.
 -- The best confidence so far is carried from each left side to those with one item more.
--- inputs: rules(antecedent, antecedent_size, consequent, count, antecedent_count), subsets(node, size, subset),
---     shorter(antecedent, consequent, exact_confidence, best_shorter)
+-- inputs: rules(antecedent, antecedent_size, consequent, count, antecedent_count),
+--     subsets(node, size, subset), shorter(antecedent, consequent, exact_confidence, best_shorter)
 -- outputs: judged, improving
 -- portable: yes
 

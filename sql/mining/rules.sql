@@ -1,10 +1,10 @@
 -- Splits the frequent sets into the two sides of possible rules. Each side is a node of the prefix tree.
 -- inputs: sets(node, parent, code, count, codes, surplus), eligible(node, size, generator),
---     subsets(node, size, removed, subset), items(code, label, count), left_only_items(item), labels(by_code),
---     narrower(node, antecedent, antecedent_size, consequent, last_code, is_target),
+--     subsets(node, size, removed, subset), items(code, label, count), left_only_items(item),
+--     labels(by_code), narrower(node, antecedent, antecedent_size, consequent, last_code, is_target),
 --     splits(node, antecedent, consequent, count, antecedent_count, consequent_count)
--- outputs: first_sides, wider_sides, counted, possible, largest_confidences, candidate_confidences, best_rule,
---     labelled
+-- outputs: first_sides, wider_sides, counted, possible, largest_confidences, candidate_confidences,
+--     best_rule, labelled
 -- portable: yes
 
 -- step: allowed_items (view, when left_only_items). One row per item that may be on the right of a rule.
@@ -80,7 +80,8 @@ FROM {possible}
 WHERE size = (SELECT max(eligible.size) FROM {eligible})
 GROUP BY antecedent_count;
 
--- step: candidate_confidences. One row per size and confidence, with the number of possible rules that have it.
+-- step: candidate_confidences. One row per size and confidence, with the number of possible rules that have
+-- it.
 SELECT
     CAST(size AS BIGINT) AS size,
     count / antecedent_count AS confidence,
@@ -95,8 +96,8 @@ SELECT
     max(count / antecedent_count / consequent_count * $transactions) AS lift
 FROM {possible};
 
--- step: coded. One row per rule, with the codes of its sides. It is stored so that the list of labels comes last:
--- a join would copy that list into every row.
+-- step: coded. One row per rule, with the codes of its sides. It is stored so that the list of labels comes
+-- last: a join would copy that list into every row.
 SELECT
     antecedents.codes AS left_codes,
     consequents.codes AS right_codes,
@@ -111,8 +112,8 @@ INNER JOIN {sets} AS consequents ON possible.consequent = consequents.node;
 
 -- step: labelled. The same with text in place of codes.
 SELECT
-    list_sort(list_transform(coded.left_codes, lambda code: labels.by_code[code - $rare_items])) AS antecedent,
-    list_sort(list_transform(coded.right_codes, lambda code: labels.by_code[code - $rare_items])) AS consequent,
+    list_sort(list_transform(coded.left_codes, lambda c: labels.by_code[c - $rare_items])) AS antecedent,
+    list_sort(list_transform(coded.right_codes, lambda c: labels.by_code[c - $rare_items])) AS consequent,
     coded.* EXCLUDE (left_codes, right_codes)
 FROM {coded}
 CROSS JOIN {labels};

@@ -154,7 +154,8 @@ FROM {candidates}
 INNER JOIN {items} ON candidates.codes[1] = items.code
 WHERE len(candidates.codes) = 1;
 
--- step: confident. One row per set with a confident rule that has one item on the right: DQCPEA's second test.
+-- step: confident. One row per set with a confident rule that has one item on the right: DQCPEA's second
+-- test.
 SELECT DISTINCT
     immediate_subsets.codes,
     immediate_subsets.count

@@ -6,8 +6,8 @@
 -- outputs: sorted_rows, entries, items, shared, bit_positions, totals, sparsity, pair_words, pair_counts
 -- portable: yes
 
--- step: sorted_rows. The input in order. One sort finds the repeats and the transactions of a single item, and
--- it makes the self-join below about twice as fast, as the rows of a transaction then lie together.
+-- step: sorted_rows. The input in order. One sort finds the repeats and the transactions of a single item,
+-- and it makes the self-join below about twice as fast, as the rows of a transaction then lie together.
 SELECT
     basket,
     item
@@ -29,7 +29,7 @@ SELECT
     basket,
     item,
     is_first,
-    NOT (is_first AND coalesce(lead(is_first) OVER presorted, TRUE)) AS is_shared
+    coalesce(NOT is_first OR NOT lead(is_first) OVER presorted, FALSE) AS is_shared
 FROM compared
 WHERE is_first OR item != previous_item
 WINDOW presorted AS (PARTITION BY basket ORDER BY item);
@@ -54,7 +54,8 @@ SELECT
     CAST(item AS VARCHAR) AS label
 FROM {item_counts};
 
--- step: items. One row per item. Codes run from the rarest, so the frequent items are the last at any threshold.
+-- step: items. One row per item. Codes run from the rarest, so the frequent items are the last at any
+-- threshold.
 SELECT
     item,
     label,

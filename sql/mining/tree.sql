@@ -42,8 +42,8 @@ FROM {counted};
 -- step: numbered (when max_surplus). The same rows, stored, as several steps read them.
 SELECT * FROM {numbering};
 
--- step: found_subsets (when max_surplus). One row per new set and subset of one item less that is in the tree.
--- Such a subset is the set's parent, or a child of one of the parent's own subsets.
+-- step: found_subsets (when max_surplus). One row per new set and subset of one item less that is in the
+-- tree. Such a subset is the set's parent, or a child of one of the parent's own subsets.
 SELECT
     numbered.node,
     parent_subsets.removed,
@@ -65,7 +65,8 @@ SELECT
 FROM {numbered}
 INNER JOIN {parents} ON numbered.parent = parents.node;
 
--- step: kept (view, when max_surplus). One row per new set whose subsets are all kept and whose surplus is small.
+-- step: kept (view, when max_surplus). One row per new set whose subsets are all kept and whose surplus is
+-- small.
 WITH complete AS (
     SELECT
         node,

@@ -71,7 +71,7 @@ def cooccur(runner: DuckRunner, source: object, options: CooccurOptions) -> Find
         "cooccur",
         tables,
         summary.sentences(facts),
-        previews(runner, tables, with_variants=selector.vessel_ids is not None),
+        previews(runner, tables, facts),
         chosen={name: facts[name] for name in ("cell", "min_support", "min_confidence")},
         facts=facts,
         conclusion=summary.conclusion(facts),

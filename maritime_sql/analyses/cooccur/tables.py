@@ -60,11 +60,15 @@ def make_tables(
     return tables, facts
 
 
-def previews(runner: Runner, tables: Tables, *, with_variants: bool) -> list[Preview]:
+def previews(runner: Runner, tables: Tables, facts: dict[str, Any]) -> list[Preview]:
     titles = {"top_itemsets": "Most frequent sets"}
-    if tables["instances"]:
+    if facts.get("sailing_sets"):
         titles = {"top_ranked": "Top sets, by the time that their ships sailed together"}
+    elif "sailing_sets" in facts:
+        titles = {"top_ranked": "Top sets, by how often their ships were in one cell at the same moment"}
     if tables["rules"]:
         titles["top_rules"] = "Most confident rules, by the lower end of the 95% interval"
+    # The better form of a chosen ship's set may not have that ship.
+    with_variants = "ships" in facts["selection"]
     top = runner.run("cooccur/previews", *titles, **tables, with_variants=with_variants)
     return [Preview(title, top[name]) for name, title in titles.items()]
