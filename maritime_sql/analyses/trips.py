@@ -9,16 +9,15 @@ from maritime_sql.results.recent import with_earlier_results
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
 from maritime_sql.tracks import summary
-from maritime_sql.tracks.prepare import read_ports, read_tracks
+from maritime_sql.tracks.coast import shore_distances
+from maritime_sql.tracks.ports import Ports
+from maritime_sql.tracks.prepare import Tracks, read_ports, read_tracks
 from maritime_sql.tracks.resampling import resample_trips
 from maritime_sql.tracks.selection import Selection, Selector, selection_sentences
-from maritime_sql.tracks.trips import APPROACH_S, BLOCK_FIXES, split_trips, stops_of
+from maritime_sql.tracks.trips import APPROACH_S, BLOCK_FIXES, Trips, split_trips, stops_of
 from maritime_sql.units import KNOT_M_PER_S, counted, duration_text
 
-_WAITING = {
-    "waiting_m": 25_000,
-    "approach_s": APPROACH_S,
-}
+_WAITING_M = 25_000
 
 
 @public(TripsOptions)
@@ -39,15 +38,13 @@ def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings
         found_trips=found.trips,
         trip_blocks=found.blocks,
         ticks=resample_trips(runner, tracks, found, config.clock),
-        calls=found.calls,
-        found_stops=stops_of(runner, tracks, ports, config),
         points=ports.ports,
         harbours=ports.harbours,
         step_s=config.clock.step_s,
         knot_m_per_s=KNOT_M_PER_S,
         block_fixes=BLOCK_FIXES,
-        **_WAITING,
     )
+    tables |= _stays(runner, tracks, ports, found, stops_of(runner, tracks, ports, config))
     tables = with_earlier_results(runner, tables, tracks.facts | found.facts)
     selection = Selection.of(options, is_stored=tracks.ais.is_stored)
     selector = Selector(runner, selection, tracks.vessels)
@@ -71,6 +68,21 @@ def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings
         facts=facts,
         conclusion=conclusion,
     )
+
+
+def _stays(runner: DuckRunner, tracks: Tracks, ports: Ports, found: Trips, stops: Table) -> dict[str, Table]:
+    given = {"fixes": tracks.fixes, "tracks": tracks.vessels, "points": ports.ports, "calls": found.calls}
+    made = runner.run(
+        "trips/stays",
+        *("stops", "stops_before_calls", "possible_waits"),
+        found_stops=stops,
+        waiting_m=_WAITING_M,
+        approach_s=APPROACH_S,
+        **given,
+    )
+    at_the_shore = shore_distances(runner, made.possible_waits, reach_m=0)
+    calls = runner.output("trips/stays", "port_calls", at_the_shore=at_the_shore, **made, **given)
+    return {"stops": made.stops, "port_calls": calls}
 
 
 def _selected(selector: Selector, tables: dict[str, Table]) -> dict[str, Table]:

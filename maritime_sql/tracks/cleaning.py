@@ -5,7 +5,7 @@ those, and a second pass links each fix that stays to the one before it.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -27,6 +27,7 @@ _KINK_S = 60
 _PIECE_M = 200.0
 _LONGEST_PIECE_S = 300
 _FEW_OUTLIERS = 2000
+_FIXES_IN_SHARE = 250_000
 BEFORE_ANY_TIME_S = -(2**60)
 
 LastSeen = dict[int, dict[int, Fix]]
@@ -179,21 +180,21 @@ def _changes(
     while (found.conflicts.count() or verdicts.shared_ships) and verdicts.shared_ships != shared_ships:
         shared_ships = verdicts.shared_ships
         listed = _table(
-            runner, "shared_ships", [(ship_no,) for ship_no in shared_ships], {"ship_no": "int32"}
+            runner, "shared_ships", [(ship_no,) for ship_no in shared_ships], {"ship_no": "INTEGER"}
         )
-        examined, pieces = runner.run(
-            "tracks/conflicts", "examined", "pieces", shared_ships=listed, **found, **values
-        ).values()
-        verdicts = _judge(pieces, limits, shared_ships, earlier)
-    columns = {"ship_no": "int32", "piece_no": "int64", "transmitter_no": "int32", "reason": "string"}
+        examined = runner.output("tracks/conflicts", "examined", shared_ships=listed, **found, **values)
+        verdicts = _judge(_pieces_in(runner, examined), limits, shared_ships, earlier)
+    columns = {"ship_no": "INTEGER", "piece_no": "BIGINT", "transmitter_no": "INTEGER", "reason": "VARCHAR"}
     judged = _table(runner, "verdicts", verdicts.rows, columns) if verdicts.rows else None
     changes = runner.output("tracks/conflicts", "changes", examined=examined, verdicts=judged, **found)
     return changes, verdicts.last_seen
 
 
-def _judge(pieces: Table, limits: Limits, shared_ships: set[int], earlier: Earlier) -> Verdicts:
+def _judge(
+    pieces: Iterable[tuple[int, Piece]], limits: Limits, shared_ships: set[int], earlier: Earlier
+) -> Verdicts:
     verdicts = Verdicts([], set(shared_ships), dict(earlier.last_seen))
-    for ship_no, numbered in groupby(_pieces_in(pieces), itemgetter(0)):
+    for ship_no, numbered in groupby(pieces, itemgetter(0)):
         of_ship = [piece for _, piece in numbered]
         first_at = sum(piece.first.epoch_s < earlier.cleaned_s for piece in of_ship)
         last_seen = earlier.last_seen.get(ship_no) or ({1: of_ship[first_at - 1].last} if first_at else {})
@@ -213,12 +214,16 @@ def _judge(pieces: Table, limits: Limits, shared_ships: set[int], earlier: Earli
     return verdicts
 
 
-def _pieces_in(pieces: Table) -> Iterator[tuple[int, Piece]]:
-    for batch in pieces.batches():
-        ship_no, *columns = (column.to_pylist() for column in batch.columns)
-        first, last = map(Fix, *columns[5:8]), map(Fix, *columns[8:11])
-        skipped = (None if fix[0] is None else Fix(*fix) for fix in zip(*columns[11:], strict=True))
-        yield from zip(ship_no, map(Piece, *columns[:5], first, last, skipped), strict=True)
+def _pieces_in(runner: Runner, examined: Table) -> Iterator[tuple[int, Piece]]:
+    """Each piece with its ship's number. A share of the ships is fetched at a time, to bound the memory."""
+    n_shares = examined.count() // _FIXES_IN_SHARE + 1
+    for share in range(n_shares):
+        pieces = runner.output(
+            "tracks/conflicts", "pieces", examined=examined, n_shares=n_shares, share=share
+        )
+        for row in pieces.rows():
+            skipped = None if row[12] is None else Fix(*row[12:])
+            yield row[0], Piece._make((*row[1:6], Fix(*row[6:9]), Fix(*row[9:12]), skipped))
 
 
 def last_seen_in(table: Table) -> LastSeen:
@@ -236,12 +241,18 @@ def last_seen_table(runner: Runner, last_seen: LastSeen) -> Table:
         for number, fix in fixes.items()
         if fixes.keys() != {1}
     ]
-    types = {"ship_no": "int32", "transmitter_no": "int32", "epoch_s": "int64", "lon": "f8", "lat": "f8"}
+    types = {
+        "ship_no": "INTEGER",
+        "transmitter_no": "INTEGER",
+        "epoch_s": "BIGINT",
+        "lon": "DOUBLE",
+        "lat": "DOUBLE",
+    }
     return _table(runner, "last_seen", rows, types)
 
 
 def _table(runner: Runner, name: str, rows: Sequence[Sequence[object]], types: Mapping[str, str]) -> Table:
-    import pyarrow
-
-    columns = zip(*rows, strict=True) if rows else [()] * len(types)
-    return runner.from_arrow(name, pyarrow.table(list(map(list, columns)), schema=pyarrow.schema(types)))
+    """Rows go in as parameters, since loading Arrow would take a good part of a small run."""
+    columns = ", ".join(f"unnest(CAST(${column} AS {kind}[])) AS {column}" for column, kind in types.items())
+    values = {column: [row[at] for row in rows] for at, column in enumerate(types)}
+    return runner.query(f"tracks/{name}", f"SELECT {columns}", portable=False, **values).materialize()

@@ -78,7 +78,9 @@ def advance(
     seen = runner.output("tracks/resume", "seen", stations=stations, clean=cleaning.is_on, **known, **state)
     sorted_fixes = sort_positions(runner, known.positions, stations, clean=cleaning.is_on, is_lean=False)
     earlier = Earlier(last_seen_in(seen), cleaned_s, next_cleaned_s)
-    cleaned = clean_positions(runner, known.positions, known.positions.count(), stations, sorted_fixes, cleaning, earlier)
+    cleaned = clean_positions(
+        runner, known.positions, known.positions.count(), stations, sorted_fixes, cleaning, earlier
+    )
 
     tracks = {"vessels": cleaned.vessels, "cleaned_s": cleaned_s, **known, **state}
     ordered = runner.output("tracks/resume", "ordered", linked=cleaned.linked, **tracks)

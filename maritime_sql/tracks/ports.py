@@ -53,7 +53,6 @@ def make_ports(runner: Runner, listed: Table, stops: Table | None) -> Ports:
 
     ports = numbered(None)
     harbours = runner.output("tracks/port_list", "no_harbours", listed=listed)
-    facts = {"listed_ports": ports.count()}
     if stops is not None:
         cells = runner.output("tracks/port_list", "busy_cells", stops=stops, **_BUSY_CELL)
         if cells.count():
@@ -71,14 +70,25 @@ def make_ports(runner: Runner, listed: Table, stops: Table | None) -> Ports:
                 naming_deg=_NAMING_M / DEGREE_M,
             )
             ports = numbered(harbours)
-        facts |= runner.output("tracks/port_list", "totals", ports=ports).record()
-        facts["busy_cells_at_sea"] = cells.count() - harbours.count()
+    facts = runner.output("tracks/port_list", "totals", ports=ports, is_searched=stops is not None).record()
+    if "outline" in listed.columns():
+        ports = runner.output("tracks/port_areas", "outlined_ports", ports=ports, listed=listed)
     return Ports(ports, harbours, stops, facts)
 
 
 def nearest_ports(runner: Runner, places: Table, ports: Table) -> Table:
     """For `places(place_no, lon, lat)`, give `(place_no, port_id, port, port_distance_m)`."""
     return runner.output("tracks/nearest_port", "nearest", places=places, ports=ports)
+
+
+def ports_at(runner: Runner, located: Table, ports: Table, radius_m: float) -> Table:
+    """As `ports_in_reach`, except that a port which is a polygon reaches no further than its outline."""
+    if "outlines" not in ports.columns():
+        return ports_in_reach(runner, located, ports, radius_m)
+    from maritime_sql.tracks.port_areas import ports_around
+
+    points = runner.output("tracks/port_areas", "point_ports", ports=ports)
+    return ports_around(runner, ports_in_reach(runner, located, points, radius_m), located, ports)
 
 
 def ports_in_reach(

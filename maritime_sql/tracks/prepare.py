@@ -1,6 +1,7 @@
 """What every analysis of AIS starts from: cleaned tracks and ports, which a store computes only once."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from maritime_sql.engine.duck import DuckRunner
@@ -16,6 +17,8 @@ from maritime_sql.tracks.cleaning import as_read, clean_positions, fixes_of, num
 from maritime_sql.tracks.interval import reporting_interval_s
 from maritime_sql.tracks.ports import Ports, make_ports, world_ports
 from maritime_sql.tracks.stops import find_stops
+
+_GIS_ENDINGS = (".geojson", ".json", ".wkt", ".parquet", ".geoparquet", ".shp", ".gpkg", ".fgb", ".kml")
 
 
 class Tracks(NamedTuple):
@@ -45,7 +48,9 @@ def tracks_of(runner: DuckRunner, ais: AisInput, config: CleaningConfig) -> Trac
     at_hand: dict[str, Table] = {}
 
     def sort() -> Table:
-        return sort_positions(runner, ais.positions.distribute(), stations(), clean=config.is_on, is_lean=True)
+        return sort_positions(
+            runner, ais.positions.distribute(), stations(), clean=config.is_on, is_lean=True
+        )
 
     def measure() -> int:
         at_hand["sorted"] = sort()
@@ -89,6 +94,11 @@ def list_ports(runner: DuckRunner, options: ResamplingOptions) -> tuple[Table, s
     """The listed ports as `(port, country, lon, lat)`, and which list it is."""
     if options.has_no_ports:
         return world_ports(runner, is_empty=True), "none"
+    if options.ports and Path(options.ports).suffix.lower() in _GIS_ENDINGS:
+        from maritime_sql.tracks.port_areas import holds_polygons, read_port_areas
+
+        if holds_polygons(Path(options.ports)):
+            return read_port_areas(runner, Path(options.ports)), "file"
     if options.ports:
         from maritime_sql.tracks.port_files import read_port_list
 

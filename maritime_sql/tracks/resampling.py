@@ -23,7 +23,13 @@ def resample_tracks(runner: Runner, tracks: Tracks, clock: Clock) -> Table:
 
 
 def resample(
-    runner: Runner, fixes: Table, trip_blocks: Table | None, clock: Clock, *, by_time: bool, segments: Table | None = None
+    runner: Runner,
+    fixes: Table,
+    trip_blocks: Table | None,
+    clock: Clock,
+    *,
+    by_time: bool,
+    segments: Table | None = None,
 ) -> Table:
     return runner.output(
         "trips/resample",

@@ -36,7 +36,11 @@ def _on_ports(facts: Facts) -> Iterator[str]:
     if "port_list" not in facts:
         return
     listed = _PORT_LISTS.get(facts["port_list"]) or f"{counted(facts['listed_ports'], 'port')} of your own"
-    found = f", and {counted(facts['harbours'], 'harbour')} found in the data" if "harbours" in facts else ""
+    found = (
+        f", and {counted(facts['harbours'], 'harbour')} found in the data"
+        if facts["harbours"] is not None
+        else ""
+    )
     yield f"Ports: {listed}{found}."
 
 

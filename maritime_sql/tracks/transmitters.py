@@ -247,7 +247,8 @@ class Association:
         distances_m = [chain.last.distance_m(piece.first) for chain in chains]
         # A chain that has been silent can reach far. That gives it no claim to an outlier of a nearer one.
         limit_m = min(distances_m) + _APART_M
-        if not piece.is_conflict and current.last.distance_m(piece.first) <= limit_m + _APART_M:
+        goes_on = current.n_fixes > 1 and not piece.is_conflict
+        if goes_on and current.last.distance_m(piece.first) <= limit_m + _APART_M:
             return current
         for distance_m, chain in sorted(zip(distances_m, chains, strict=True), key=itemgetter(0)):
             if distance_m <= limit_m and chain.last.reaches(piece.first, self._limits.max_steady_m_per_s):

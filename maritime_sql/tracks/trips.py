@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Outputs, Table
 from maritime_sql.options.trips import TripConfig
-from maritime_sql.tracks.ports import Ports, ports_in_reach
+from maritime_sql.tracks.ports import Ports, ports_at
 from maritime_sql.tracks.prepare import Tracks
 from maritime_sql.tracks.stops import MIN_STOP_S, find_stops
 
@@ -29,9 +29,13 @@ def split_trips(runner: Runner, tracks: Tracks, ports: Ports, config: TripConfig
         stops = stops_of(runner, tracks, ports, config) if config.min_stop_s and ports.ports.count() else None
         stays = runner.output("trips/split", "no_earlier_stays", vessels=tracks.vessels)
         newest_s = tracks.facts["last_s"] or 0
-        return split_at_calls(runner, tracks.fixes, tracks.vessels, ports.ports, stops, config, newest_s, stays)
+        return split_at_calls(
+            runner, tracks.fixes, tracks.vessels, ports.ports, stops, config, newest_s, stays
+        )
 
-    return trips_in(runner, runner.reuse("trips", [tracks.fixes, tracks.vessels, ports.ports], config, compute))
+    return trips_in(
+        runner, runner.reuse("trips", [tracks.fixes, tracks.vessels, ports.ports], config, compute)
+    )
 
 
 def stops_of(runner: Runner, tracks: Tracks, ports: Ports, config: TripConfig) -> Table:
@@ -64,13 +68,13 @@ def split_at_calls(
         pauses = runner.output(
             "trips/calls", "pauses", fixes=fixes, stops=stops, silence_s=silence_s, newest_s=newest_s
         )
-        at_ports = ports_in_reach(runner, pauses, ports, config.entry_m).materialize()
+        at_ports = ports_at(runner, pauses, ports, config.entry_m).materialize()
         calls = runner.output("trips/calls", "calls", at_ports=at_ports, under_way_kn=_UNDER_WAY_KN)
     else:
         calls = runner.output(
             "trips/entries",
             "calls",
-            near_ports=ports_in_reach(runner, fixes, ports, config.exit_m),
+            near_ports=ports_at(runner, fixes, ports, config.exit_m),
             earlier_stays=earlier_stays,
             entry_m=config.entry_m,
             exit_m=config.exit_m,

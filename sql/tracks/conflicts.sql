@@ -121,6 +121,7 @@ SELECT
     max(CASE WHEN follows_skipped THEN last_lon END) AS skipped_lon,
     max(CASE WHEN follows_skipped THEN last_lat END) AS skipped_lat
 FROM {examined}
+WHERE ship_no % $n_shares = $share
 GROUP BY ship_no, piece_no
 ORDER BY ship_no, piece_no;
 

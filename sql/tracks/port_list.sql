@@ -187,5 +187,8 @@ INNER JOIN joined
         AND floor(numbered.lon * 10) = joined.square_column AND floor(numbered.lat * 10) = joined.square_row
 ORDER BY numbered.point_no;
 
--- step: totals (view). One row: the number of ports that are in no list.
-SELECT count(DISTINCT port_id) - count(DISTINCT port_id) FILTER (WHERE is_listed) AS harbours FROM {ports};
+-- step: totals (view). One row. The number of harbours is NULL if none were looked for.
+SELECT
+    count(DISTINCT port_id) FILTER (WHERE is_listed) AS listed_ports,
+    CASE WHEN $is_searched THEN count(DISTINCT port_id) - listed_ports END AS harbours
+FROM {ports};

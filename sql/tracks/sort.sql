@@ -29,10 +29,14 @@ SELECT * FROM {numbered}
 ORDER BY ship_no, epoch_s;
 
 -- step: ties (view). One row if any ship has two fixes in one second.
-SELECT 1 AS found
-FROM {sorted}
-WINDOW presorted AS (PARTITION BY ship_no ORDER BY epoch_s)
-QUALIFY epoch_s = lag(epoch_s) OVER presorted AND ship_no = lag(ship_no) OVER presorted
+WITH compared AS (
+    SELECT epoch_s = lag(epoch_s) OVER presorted AND ship_no = lag(ship_no) OVER presorted AS is_tie
+    FROM {sorted}
+    WINDOW presorted AS (PARTITION BY ship_no ORDER BY epoch_s)
+)
+
+SELECT is_tie FROM compared
+WHERE is_tie
 LIMIT 1;
 
 -- step: resorted (when has_ties). Sorting on every column makes the order of ties the same in every run.

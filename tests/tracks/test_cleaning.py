@@ -74,6 +74,44 @@ def test_max_speed_is_the_limit():
     assert cleaned(aircraft, max_speed=130)[0] == aircraft
 
 
+@pytest.mark.parametrize("every_s", [10, 60, 600])
+def test_a_fast_craft_stays_but_its_outliers_go(every_s):
+    craft = sail("a", 30, every_s=every_s, knots=65)
+    rows = [displaced(row, 200_000 * (n == 12)) for n, row in enumerate(craft)]
+    assert cleaned(rows)[0] == craft[:12] + craft[13:]
+    assert cleaned(craft, max_speed=40)[0] == []
+
+
+def test_one_fast_leap_out_and_back_is_no_fast_craft():
+    track = sail("a", 10)
+    assert cleaned([*track[:5], displaced(track[5], 1800), *track[6:]])[0] == track[:5] + track[6:]
+
+
+def test_stations_are_labelled_by_class_and_name():
+    stations = {
+        (227_000_001, "MARIE"): "ship",
+        (227_000_002, "BUOY TENDER 4"): "ship",
+        (227_000_003, "NET PROFIT"): "ship",
+        (227_000_004, "MARIE NET 3"): "gear",
+        (190_000_001, "LUYU-05-87%"): "gear",
+        (992_271_001, "BUOY 12"): "gear",
+        (941_000_001, None): "gear",
+        (979_000_001, None): "gear",
+        (982_271_001, None): "craft of a parent ship",
+        (822_712_345, None): "handheld radio",
+        (22_712_345, None): "group of ships",
+        (123_456_789, "LUCKY"): "unknown",
+    }
+    rows = table([row for mmsi, _ in stations for row in sail(mmsi, 3)])
+    result = trips(
+        rows.append_column("name", [[name for _, name in stations for _ in range(3)]]), ports="none"
+    )
+    assert {
+        (int(mmsi), name): kind for mmsi, name, kind in rows_of(result.vessels, "vessel_id, name, station")
+    } == stations
+    assert "5 pieces of fishing gear" in " ".join(result.summary)
+
+
 def test_null_island_and_stations_go():
     stations = [2_270_001, 111_227_001, 970_123_456, 992_271_001]
     rows = [row for mmsi in [227_000_001, 982_271_001, *stations] for row in sail(mmsi, 3)]
@@ -103,8 +141,8 @@ def test_two_positions_in_one_second_leave_the_same_survivor(apart_m):
         (sail("a", 300, every_s=10), sail("a", 15, every_s=180, start_min=2.1, origin=OTHER_SEA)),
         (sail("a", 20), sail("a", 20, start_min=0.5, north_m=15_000)),
         (
-            sail("a", 10) + sail("a", 10, start_min=20, east_m=6000),
-            sail("a", 10, start_min=10, origin=OTHER_SEA),
+            sail("a", 10) + sail("a", 30, start_min=50, east_m=15_000),
+            sail("a", 40, start_min=10, origin=OTHER_SEA),
         ),
     ],
     ids=["in turn", "same seconds", "sparse", "one reports rarely", "one bay", "in blocks"],
@@ -114,6 +152,43 @@ def test_two_ships_on_one_id_become_two_tracks(first, second):
     assert kept == first + [("a#2", *row[1:]) for row in second]
     assert not reasons
     assert max(speeds) < 11
+
+
+@pytest.mark.parametrize(("ships", "every_s"), [(3, 600), (6, 180), (16, 60), (18, 60)])
+def test_up_to_16_ships_on_one_id_are_separated(ships, every_s):
+    tracks = [
+        sail("a", 30, every_s=every_s, start_min=n * 3 / 60, origin=(-40 + 2 * n, 20 + n))
+        for n in range(ships)
+    ]
+    kept, _, _ = cleaned([row for track in tracks for row in track])
+    names = ["a", *(f"a#{n}" for n in range(2, 17))]
+    assert kept == sorted(
+        (name, *row[1:]) for name, track in zip(names, tracks, strict=False) for row in track
+    )
+
+
+@pytest.mark.parametrize("north_m", [4_000, 300_000])
+def test_a_burst_of_wrong_positions_is_noise_wherever_it_falls(north_m):
+    rows, good = [], []
+    for burst in [range(3), range(40, 44), range(40, 70), range(100, 106), range(194, 200), range(20, 40, 4)]:
+        # The ship is silent for a day before fix 100, so there a wrong position could have been reached.
+        track = sail(str(burst), 100, every_s=10) + sail(str(burst), 100, every_s=10, start_min=1440)
+        rows += [displaced(row, north_m) if n in burst else row for n, row in enumerate(track)]
+        good += [row for n, row in enumerate(track) if n not in burst]
+    assert cleaned(rows)[0] == sorted(good)
+
+
+def test_a_small_shift_does_not_cost_the_fixes_after_it():
+    track = [displaced(row, 150 * (n >= 100)) for n, row in enumerate(sail("a", 600, every_s=2))]
+    kept, _, _ = cleaned([*track, displaced(track[500], 40)])
+    assert len(set(track) - set(kept)) <= 3
+
+
+def test_a_transmitter_that_fell_silent_does_not_capture_the_ship():
+    other = sail("a", 30, start_min=0.5, north_m=20_000)
+    later = sail("a", 30, start_min=3 * 1440, north_m=15_000)
+    kept, _, _ = cleaned(sail("a", 30) + sail("a", 30, start_min=2 * 1440) + other + later)
+    assert [row[1:] for row in kept if row[0] == "a#2"] == [row[1:] for row in other]
 
 
 def test_a_second_track_on_an_mmsi_has_its_own_trip():
@@ -135,7 +210,7 @@ def test_no_clean_keeps_all_and_still_implies_speeds():
     rows = [*sail("a", 3), sail("a", 3)[1], ("b", at(), 0.0, 0.0)]
     kept, speeds, reasons = cleaned(rows, clean=False)
     assert kept == sorted(rows)
-    assert speeds[:4] == pytest.approx([10] * 4, rel=1e-4)
+    assert [speed and round(speed, 3) for speed in speeds[:4]] == [10, 10, None, 10]
     assert not reasons
 
 
@@ -159,4 +234,4 @@ def test_dirty_input_is_accounted_for_in_any_order(seed):
     assert everything(result) == everything(trips(table(shuffled(rows, seed)), ports="none", threads=1))
     for one, following in pairwise(rows_of(result.positions, "trip_id, epoch(ts), lon, lat")):
         if one[0] == following[0]:
-            assert distance_m(one[2:], following[2:]) <= 50 * 1852 / 3600 * (following[1] - one[1] + 1)
+            assert distance_m(one[2:], following[2:]) <= 70 * 1852 / 3600 * (following[1] - one[1] + 1)

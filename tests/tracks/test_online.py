@@ -79,7 +79,9 @@ def test_pieces_equal_the_whole(tmp_path, seed, given):
     found, carried, heard_s, earlier_s = [[], [], []], {}, 0, first_s - 86_400
     for newest_s in ends_s:
         piece = [
-            (ship, epoch_s(ts), *place, None) for ship, ts, *place in rows if heard_s < epoch_s(ts) <= newest_s
+            (ship, epoch_s(ts), *place, None)
+            for ship, ts, *place in rows
+            if heard_s < epoch_s(ts) <= newest_s
         ]
         columns = zip(("vessel_id", "epoch_s", "lon", "lat", "sog"), zip(*piece, strict=True), strict=True)
         positions = runner.from_arrow("piece", pyarrow.table(dict(columns)))
