@@ -9,20 +9,27 @@
 -- outputs: passages, legs, under_way, sailing
 -- portable: yes
 
--- step: passages (view). The fixes under way, with each track cut at every slow one, so that no leg hides a
--- stop. Gaps and islands: the fixes of a piece share `fix_no - rank`. The pieces are resampled as if they
--- were tracks, and the low 31 bits of their numbers are the true track's.
+-- step: passages (view). The fixes, with each track cut at every slow fix, so that no leg can hide a stop.
+-- The pieces are resampled as if they were tracks. The low 31 bits of their numbers are the true track's.
+WITH marked AS (
+    SELECT
+        *,
+        coalesce(speed_kn, 0) < $under_way_kn AS is_slow
+    FROM {fixes}
+)
+
 SELECT
-    fixes.track_no + 2147483648 * (fix_no - row_number() OVER presorted) AS track_no,
+    marked.track_no + 2147483648 * CAST(sum(CAST(is_slow AS INTEGER)) OVER (
+        presorted ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+    ) AS BIGINT) AS track_no,
     fix_no,
     epoch_s,
     lon,
     lat,
-    CASE WHEN lag(fix_no) OVER presorted = fix_no - 1 THEN segment_s END AS segment_s,
+    CASE WHEN NOT is_slow THEN segment_s END AS segment_s,
     segment_m
-FROM {fixes}
-WHERE speed_kn >= $under_way_kn
-WINDOW presorted AS (PARTITION BY fixes.track_no ORDER BY fix_no);
+FROM marked
+WINDOW presorted AS (PARTITION BY marked.track_no ORDER BY fix_no);
 
 -- step: legs (view). One row per leg of those pieces on which the ship makes way.
 WITH linked AS (
