@@ -8,6 +8,7 @@ from maritime_sql.options.trips import TripsOptions
 from maritime_sql.results.recent import with_earlier_results
 from maritime_sql.results.result import Findings, Preview
 from maritime_sql.results.run import public
+from maritime_sql.results.tracks import offer_trip_views
 from maritime_sql.tracks import summary
 from maritime_sql.tracks.coast import shore_distances
 from maritime_sql.tracks.ports import Ports
@@ -48,6 +49,8 @@ def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings
     tables = with_earlier_results(runner, tables, tracks.facts | found.facts)
     selection = Selection.of(options, is_stored=tracks.ais.is_stored)
     selector = Selector(runner, selection, tracks.vessels)
+    if not selector.facts:
+        offer_trip_views(runner, found.blocks, BLOCK_FIXES, config.clock)
     tables |= _selected(selector, tables)
     overview = runner.run("trips/overview", **tables)
     facts = tracks.facts | ports.facts | config.clock._asdict() | found.facts | overview.totals.record()

@@ -27,7 +27,7 @@ from maritime_sql.results.datasets import LOADED_TABLES
 from maritime_sql.results.record import utc_now
 from maritime_sql.results.store import Store
 from maritime_sql.results.stores import Stores
-from maritime_sql.results.tracks import tracks_in
+from maritime_sql.results.views import views_in
 
 _INDEX = f"{PRIVATE_SCHEMA}.cache"
 _TIMES_THE_LOADED_DATA = 4
@@ -183,9 +183,8 @@ def _is_current(entry: Entry, source: Store) -> bool:
 
 
 def _unused_tables(store: Store, catalog: str, entries: Sequence[Entry]) -> set[str]:
-    """The private tables that neither these entries nor `ais.tracks` need."""
-    tracks = tracks_in(store)
-    used = {STATE, _INDEX, *(tracks["tables"].values() if tracks else ())}
+    """The private tables that neither these entries nor the store's views need."""
+    used = {STATE, _INDEX}.union(*(view["tables"].values() for view in views_in(store).values()))
     used.update(*(entry.tables().values() for entry in entries))
     return {
         name for name in relations_in(store.runner, catalog) if name.startswith(f"{PRIVATE_SCHEMA}.")

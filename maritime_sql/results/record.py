@@ -34,8 +34,13 @@ class StoredTracks(TypedDict):
 
     digests: list[str | None]
     cleaning: str
+
+
+class StoredView(TypedDict):
     tables: dict[str, str]
-    """In a database, the private tables that the view reads."""
+    """The private tables that it reads."""
+    query: str
+    """Its rows before any refresh changed some."""
 
 
 class AddedRows(TypedDict):
@@ -60,6 +65,7 @@ class Provenance(TypedDict, total=False):
     columns: dict[str, list[str]]
     """The columns of each `schema.table` that it wrote. Any other is the user's."""
     tracks: StoredTracks
+    views: dict[str, StoredView]
     added_positions: AddedRows
     """What a load added to those that were stored."""
     updated_from_ts: str

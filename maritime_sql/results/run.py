@@ -125,8 +125,9 @@ def _settle(runner: DuckRunner, findings: Findings, stores: Stores, *, keeps_tab
         findings.tables = {name: rows and rows.materialize() for name, rows in findings.tables.items()}
     if stores.is_adding or stores.read_from:
         findings.previews = [each._replace(rows=each.rows.materialize()) for each in findings.previews]
-    offered = stores.tracks if stores.tracks and are_tracks_due(stores) else None
-    tracks = [offered.rows, offered.linked, offered.vessels] if offered else []
+    tracks = [stores.tracks.rows] if stores.tracks and are_tracks_due(stores) else []
+    if stores.read_from in stores.destinations:
+        tracks += [table for view in stores.views.values() for table in view.tables.values()]
     shown = [each.rows for each in findings.previews]
     runner.gather([table for table in (*findings.tables.values(), *shown, *tracks) if table])
 

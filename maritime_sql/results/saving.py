@@ -12,7 +12,8 @@ from maritime_sql.results.record import AddedRows, Run
 from maritime_sql.results.result import Findings
 from maritime_sql.results.store import Change, Store, digest_of
 from maritime_sql.results.stores import Stores
-from maritime_sql.results.tracks import are_tracks_due, track_changes
+from maritime_sql.results.tracks import are_tracks_due, track_change
+from maritime_sql.results.views import with_views
 
 Changes = Mapping[Store, list[Change]]
 
@@ -27,7 +28,8 @@ def changes_of(runner: Runner, stores: Stores, findings: Findings) -> Changes:
             _note_added_positions(runner, stores, rows)
     has_tracks = are_tracks_due(stores)
     return {
-        store: changes + (track_changes(stores, store) if has_tracks else []) for store in stores.destinations
+        store: with_views(stores, store, changes + (track_change(stores, store) if has_tracks else []))
+        for store in stores.destinations
     }
 
 

@@ -19,6 +19,7 @@ class Splice(NamedTuple):
     """A change to a few rows of a large table."""
 
     marks: Table
+    """A key and, if the condition has them, lower bounds."""
     condition: str
     """SQL on `stored` and `marks`. A stored row that meets it with any mark is removed."""
     added: Table

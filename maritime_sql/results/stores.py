@@ -31,6 +31,13 @@ class OfferedTracks(NamedTuple):
     cleaning: str
 
 
+class OfferedView(NamedTuple):
+    """The inputs and parameters of an output of `sql/results/views.sql`."""
+
+    tables: Mapping[str, Table]
+    values: Mapping[str, object]
+
+
 class RecentFixes(Protocol):
     """The part of the loaded AIS that a refresh reads. `maritime_sql.results.recent` explains the methods."""
 
@@ -57,6 +64,8 @@ class Stores:
     """Those of the data that it read."""
     choices: dict[str, Any] = field(default_factory=dict)
     tracks: OfferedTracks | None = None
+    views: dict[str, OfferedView] = field(default_factory=dict)
+    """For each `schema.table` that a database may keep as a view."""
     window: RecentFixes | None = None
     splices: dict[str, Splice] = field(default_factory=dict)
     """For each `schema.table` of which a refresh changes only a part."""

@@ -3,7 +3,7 @@
 --     tracks(track_no, vessel_id), cuts(vessel_id, cut_ts), merged_trips(row_id, new_id, is_fresh),
 --     stored_trips(trip_id), stored_rows(trip_id), fresh_rows(trip_id), stored_vessels(vessel_id, station),
 --     fresh_vessels(vessel_id, station), stored_ports, fresh_ports
--- outputs: all_stops, changed_trips, added_rows, vessels, new_shared_ids, changes_the_past
+-- outputs: all_stops, changed_trips, first_renumbered, added_rows, vessels, new_shared_ids, changes_the_past
 -- portable: no
 
 -- step: all_stops (view). One row per stop of all time, as the search for harbours reads them.
@@ -39,11 +39,18 @@ EXCEPT
 SELECT row_id FROM {merged_trips}
 WHERE NOT is_fresh AND row_id = new_id;
 
+-- step: first_renumbered (view). One row: the first stored trip that stays but gets another number, if any.
+SELECT min(row_id) AS trip_id
+FROM {merged_trips}
+WHERE NOT is_fresh AND row_id <> new_id;
+
 -- step: added_rows. The rows of `positions` or `resampled` that take the place of those trips' rows.
 SELECT stored_rows.* REPLACE (merged_trips.new_id AS trip_id)
 FROM {stored_rows}
 INNER JOIN {merged_trips} ON stored_rows.trip_id = merged_trips.row_id
-WHERE NOT merged_trips.is_fresh AND merged_trips.row_id <> merged_trips.new_id
+WHERE
+    stored_rows.trip_id >= CAST($first_renumbered_id AS BIGINT)
+    AND NOT merged_trips.is_fresh AND merged_trips.row_id <> merged_trips.new_id
 UNION ALL
 SELECT fresh_rows.* REPLACE (merged_trips.new_id AS trip_id)
 FROM {fresh_rows}

@@ -7,6 +7,7 @@ import pyarrow
 import pytest
 
 import maritime_sql
+from maritime_sql.results import tracks
 from tests.store.fleet import T0, ask, call, contents, fleet, table
 
 ANALYSES = {"trips": {}, "clusters": {"min_size": 2}, "encounters": {}}
@@ -49,7 +50,9 @@ def assert_equals_a_rebuild(place, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
-def test_daily_loads_with_late_rows(place, tmp_path, seed):
+def test_daily_loads_with_late_rows(place, tmp_path, seed, monkeypatch):
+    if seed:
+        monkeypatch.setattr(tracks, "_MANY_FIXES", 0)
     rng, rows = random.Random(seed), fleet(DAYS + 3, seed)
     is_late = {row: rng.random() < 0.05 and row[1] > T0 + timedelta(DAYS - 1) for row in rows}
     prompt, late = ([row for row in rows if is_late[row] == wanted] for wanted in (False, True))

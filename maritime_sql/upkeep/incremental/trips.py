@@ -72,12 +72,14 @@ class TripsWindow(Window):
         changed = runner.output(
             _STAGE, "changed_trips", stored_trips=self.stored("trips"), merged_trips=merged
         )
+        (first_id,) = runner.output(_STAGE, "first_renumbered", merged_trips=merged).row()
         for name in ("positions", "resampled"):
             added = runner.output(
                 _STAGE,
                 "added_rows",
                 stored_rows=self.stored(name),
                 fresh_rows=tables[name],
+                first_renumbered_id=first_id,
                 merged_trips=merged,
             )
             whole[name] = self.spliced(name, Splice(changed, "stored.trip_id = marks.trip_id", added))

@@ -155,7 +155,8 @@ class Window(ABC):
 
     def after_cuts(self, added: Table) -> Splice:
         """For a table of fixes: these rows take the place of each ship's rows from its cut on."""
-        return Splice(self.cuts, "stored.vessel_id = marks.vessel_id AND stored.ts >= marks.cut_ts", added)
+        marks = self.runner.query("marks", "SELECT vessel_id, cut_ts FROM {cuts}", cuts=self.cuts)
+        return Splice(marks, "stored.vessel_id = marks.vessel_id AND stored.ts >= marks.cut_ts", added)
 
     def spliced(self, table: str, splice: Splice) -> Table:
         """A view of a large table after a splice. A database then changes only the rows concerned."""
