@@ -23,9 +23,9 @@ from benchmarks.harness import (
 
 BARE = "--no-clean --min-speed 0 --min-slots 1 --cell 0.0026,0.0034 --no-rules --no-details".split()  # noqa: SIM905
 OTHER_THRESHOLDS = {
-    "cooccur": (["--min-count", 60], "cooccur.itemsets"),
-    "clusters": (["--min-size", 6, "--min-duration", "30min"], "clusters.groups"),
-    "encounters": (["--distance", "300m", "--min-duration", "3h"], "encounters.encounters"),
+    "cooccur": (["--min-count", 100], ["--min-count", 150], "cooccur.itemsets"),
+    "clusters": ([], ["--min-size", 6, "--min-duration", "30min"], "clusters.groups"),
+    "encounters": ([], ["--distance", "300m", "--min-duration", "3h"], "encounters.encounters"),
 }
 REFRESHED = {
     "trips": ["trips.trips", "trips.port_calls", "trips.stops", "trips.positions", "trips.resampled"],
@@ -72,9 +72,9 @@ def second_run():
     """The first release finds other results by design, so ours are checked against a run with no cache."""
     source, release = scaled_ais(10, 4), first_release()
     database, old_database = loaded("second", source), loaded("first_release", source, release)
-    for command, (thresholds, table) in OTHER_THRESHOLDS.items():
+    for command, (first_thresholds, thresholds, table) in OTHER_THRESHOLDS.items():
         job = f"A second `{command}` with other thresholds, 6.9 M rows"
-        timed(ours(command, "--db", database))
+        timed(ours(command, "--db", database, *first_thresholds))
         our, old = side_by_side(
             ours(command, "--db", database, *thresholds),
             [*release, command, "--db", old_database, *thresholds],

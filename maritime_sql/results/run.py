@@ -7,6 +7,7 @@ from functools import update_wrapper
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.errors import BudgetError
 from maritime_sql.options.engine import EngineOptions
 from maritime_sql.options.run import RunOptions
 from maritime_sql.results.cache import StoreCache
@@ -88,7 +89,11 @@ def run(
                 check_runs_table(store)
             cache = StoreCache(runner, stores)
             runner.cache = cache if options.cache and type(runner) is DuckRunner else None
-            findings = analysis(runner, source, options)
+            try:
+                findings = analysis(runner, source, options)
+            except BudgetError:
+                cache.finish()  # The next try, with other thresholds, need not prepare again.
+                raise
             note_queried_tables(runner)
             _settle(runner, findings, stores, keeps_tables=keeps_tables and not options.exits_after)
             check_unchanged(stores)

@@ -68,7 +68,7 @@ def _query(output: str, tables: Mapping[str, str], values: Mapping[str, object])
 def _spliced(
     store: DatabaseStore, name: str, view: StoredView, splice: Splice
 ) -> tuple[StoredView, list[Change]]:
-    """A refresh leaves the cleaned tracks as they are. It notes which rows no longer count, and adds its own."""
+    """A refresh leaves the cleaned tracks as they are. It marks the rows that are gone, and adds its own."""
     is_first = "marks" not in view["tables"]
     tables = view["tables"] | {
         role: private_table(role, name.replace(".", "_")) for role in ("marks", "recent")

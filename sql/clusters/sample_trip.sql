@@ -1,7 +1,7 @@
 -- Shows one trip before and after resampling, as in Figure 3 of the EvolvingClusters paper.
 -- inputs: trips(trip_id, track_no, vessel_id, start_s, end_s, distance_m),
 --     fixes(track_no, epoch_s, lon, lat), points(track_no, tick, x, y, z)
--- outputs: sample_trip
+-- outputs: chosen, sample_trip
 -- portable: yes
 
 -- step: chosen. One row: the trip that went furthest, among those with few enough ticks to be drawn.

@@ -1,8 +1,9 @@
 -- Joins the stored groups that start before the cut with those found in the recent fixes.
 -- inputs: measured(start_tick, end_tick), stored_trips(trip_id, vessel_id, start_ts, end_ts, class, distance_m),
---     tracks(track_no, vessel_id), stored_groups(group_id, members, start_ts), fresh_groups(group_id),
---     fresh_paths(group_id), stored_sample(vessel_id, ts), fresh_sample(trip_id, ts), cuts(vessel_id, cut_ts)
--- outputs: spans, trips, group_members, groups, first_replaced, added_paths, kept_sample, samples
+--     stored_groups(group_id, members, start_ts), fresh_groups(group_id), group_members(group_id, trip_class),
+--     fresh_paths(group_id), stored_sample(vessel_id, ts), fresh_sample(vessel_id, ts),
+--     chosen(trip_id, vessel_id, start_s), cuts(vessel_id, cut_ts)
+-- outputs: spans, trips, merged, numbered, groups, first_replaced, added_paths, sample_trip
 -- portable: no
 
 -- step: spans (view). One row per group that was found. One that is too slow now may count once it has sailed on.
@@ -14,14 +15,13 @@ FROM {measured};
 -- step: trips. One row per trip of all time, as `clusters` reads them.
 SELECT
     stored_trips.trip_id,
-    tracks.track_no,
+    NULL AS track_no,
     stored_trips.vessel_id,
     CAST(epoch(stored_trips.start_ts) AS BIGINT) AS start_s,
     CAST(epoch(stored_trips.end_ts) AS BIGINT) AS end_s,
     stored_trips.class,
     stored_trips.distance_m
-FROM {stored_trips}
-LEFT JOIN {tracks} ON stored_trips.vessel_id = tracks.vessel_id;
+FROM {stored_trips};
 
 -- step: merged. One row per group of all time.
 SELECT * FROM {stored_groups}
@@ -31,25 +31,15 @@ SELECT * REPLACE (group_id - $skipped + $kept AS group_id)
 FROM {fresh_groups}
 WHERE group_id > $skipped;
 
--- step: group_members. One row per group and ship. An earlier group's trip may have a new number or class.
-WITH members AS (
-    SELECT
-        group_id,
-        start_ts,
-        unnest(members) AS vessel_id
-    FROM {merged}
-)
-
+-- step: numbered (view). The same as `clusters/describe` reads them, to find each member's trip again.
+-- An earlier group's trip may have a new number or class.
 SELECT
-    members.group_id,
-    members.vessel_id,
-    stored_trips.trip_id,
-    stored_trips.class AS trip_class
-FROM members
-ASOF LEFT JOIN {stored_trips} ON members.vessel_id = stored_trips.vessel_id AND members.start_ts >= stored_trips.start_ts
-ORDER BY members.group_id, members.vessel_id;
+    group_id,
+    members,
+    CAST(epoch(start_ts) AS BIGINT) // $step_s AS start_tick
+FROM {merged};
 
--- step: groups. The groups with those classes.
+-- step: groups. The groups with the classes of those trips.
 WITH classes AS (
     SELECT
         group_id,
@@ -77,25 +67,23 @@ SELECT * REPLACE (group_id - $skipped + $kept AS group_id)
 FROM {fresh_paths}
 WHERE group_id > $skipped;
 
--- step: sampled_trip. One row: the trip that the stored sample shows, as it is now.
-SELECT stored_trips.*
-FROM {stored_trips}
-SEMI JOIN (SELECT vessel_id, min(ts) AS start_ts FROM {stored_sample} GROUP BY vessel_id) AS sampled
-    ON stored_trips.vessel_id = sampled.vessel_id AND stored_trips.start_ts = sampled.start_ts;
-
--- step: kept_sample. The stored sample, with its trip's present number.
-SELECT * REPLACE ((SELECT max(sampled_trip.trip_id) FROM {sampled_trip}) AS trip_id)
-FROM {stored_sample};
-
--- step: samples (view). One row: whether the window holds all of the chosen trip, and whether that is the trip
--- of the stored sample. A trip that may have changed starts after its ship's cut.
-WITH recent_trips AS (
-    SELECT stored_trips.trip_id
-    FROM {stored_trips}
-    SEMI JOIN {cuts} ON stored_trips.vessel_id = cuts.vessel_id AND stored_trips.start_ts >= cuts.cut_ts
+-- step: sample_trip. The sample of the chosen trip, with its present number. It is the fresh one if the window
+-- has the whole trip, or the stored one if the trip is as it was. Otherwise there is none.
+WITH samples AS (
+    SELECT
+        *,
+        TRUE AS is_fresh
+    FROM {fresh_sample}
+    UNION ALL
+    SELECT
+        *,
+        FALSE AS is_fresh
+    FROM {stored_sample}
 )
 
-SELECT
-    EXISTS (SELECT 1 FROM {fresh_sample} SEMI JOIN recent_trips USING (trip_id)) AS is_fresh_whole,
-    EXISTS (SELECT 1 FROM {sampled_trip} ANTI JOIN recent_trips USING (trip_id))
-    AND NOT EXISTS (SELECT 1 FROM {fresh_sample} ANTI JOIN {sampled_trip} USING (trip_id)) AS is_stored_still_chosen;
+SELECT samples.* EXCLUDE (is_fresh, start_ts) REPLACE (chosen.trip_id AS trip_id)
+FROM (SELECT *, min(ts) OVER (PARTITION BY is_fresh) AS start_ts FROM samples) AS samples
+INNER JOIN {chosen} ON samples.vessel_id = chosen.vessel_id AND samples.start_ts = utc_time(chosen.start_s)
+LEFT JOIN {cuts} ON chosen.vessel_id = cuts.vessel_id
+WHERE samples.is_fresh = coalesce(samples.start_ts >= cuts.cut_ts, FALSE)
+ORDER BY samples.is_resampled, samples.ts, samples.lon, samples.lat;

@@ -7,7 +7,7 @@ import pyarrow
 import pytest
 
 import maritime_sql
-from maritime_sql import InputError, OptionError
+from maritime_sql import BudgetError, InputError, OptionError
 from tests.store.fleet import ask, call, contents, files_in, table
 
 CHOICES = {
@@ -57,6 +57,13 @@ def used(place, rows):
 def test_another_analysis_reuses_the_tracks_even_through_from(used, path):
     assert "Reused from the store's cache: tracks" in call("encounters", from_=path)
     assert "Reused" not in call("encounters", from_=path, max_speed=30)
+
+
+def test_a_refused_search_keeps_what_it_prepared(place, rows):
+    call("load_ais", table(rows, 0, 2), **place)
+    with pytest.raises(BudgetError):
+        call("clusters", min_size=2, max_results=1, **place)
+    assert "Reused" in call("clusters", min_size=2, **place)
 
 
 def test_a_value_that_another_program_changed_is_noticed(tmp_path, rows):

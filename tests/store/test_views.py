@@ -1,4 +1,4 @@
-"""The views that stand for large tables in a database give those tables' rows, for as long as they are there."""
+"""The views that stand for large tables in a database give those tables' rows."""
 
 import duckdb
 import pytest

@@ -41,7 +41,7 @@ def run_batch(runner: DuckRunner, source: object, options: ClustersOptions) -> F
     )
     facts |= config.facts() | slow_totals.record()
     if trips:
-        recent = {"trips": trips, "measured": wanted, "vessels": vessels}
+        recent = {"trips": trips, "measured": wanted}
         whole = with_earlier_results(runner, recent | all_groups._asdict(), facts)
         trips, all_groups = whole.trips, Groups(*map(whole.__getitem__, Groups._fields))
     selector = Selector(runner, selection, vessels)

@@ -12,7 +12,7 @@ from maritime_sql.engine.tables import Outputs, Table, fingerprint_of
 from maritime_sql.errors import BudgetError
 from maritime_sql.tracks.close_pairs import Placed, place_tracks
 
-_SAMPLE_TICKS = 200
+SAMPLE_TICKS = 200
 _SORTED_ABOVE_POINTS = 12_000_000
 _CACHE_NAME = "groups"
 
@@ -76,11 +76,12 @@ class GroupFinder:
             return placed, Outputs()
         return placed, self._runner.run(
             "clusters/sample_trip",
+            "sample_trip",
             trips=self._trips,
             fixes=fixes,
             points=placed.points,
             step_s=self._step_s,
-            most_ticks=_SAMPLE_TICKS,
+            most_ticks=SAMPLE_TICKS,
         )
 
     def _measured(self, config: GroupConfig) -> Outputs:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
+from maritime_sql.analyses.clusters.finding import SAMPLE_TICKS
 from maritime_sql.engine.tables import Table
 from maritime_sql.results.result import Findings
 from maritime_sql.results.store import Splice
@@ -37,38 +38,47 @@ class ClustersWindow(TimeWindow):
         self.from_ts = min(self.from_ts, self.settled_ts - _SLOW_GROUP)
 
     def _completed(self, tables: Mapping[str, Table]) -> Mapping[str, Table]:
-        runner = self.runner
-        self.lower_cut(runner.output(_STAGE, "spans", measured=tables["measured"], step_s=self.clock.step_s))
+        runner, step_s = self.runner, self.clock.step_s
+        self.lower_cut(runner.output(_STAGE, "spans", measured=tables["measured"], step_s=step_s))
         made = runner.run(
             _STAGE,
-            *("trips", "groups", "group_members", "first_replaced", "added_paths"),
+            *("trips", "merged", "numbered", "first_replaced", "added_paths"),
             stored_trips=self.stored("trips.trips"),
-            tracks=tables["vessels"],
             stored_groups=self.stored("groups"),
             fresh_groups=tables["groups"],
             fresh_paths=tables["group_paths"],
+            step_s=step_s,
             **self.numbers("groups", tables["groups"]),
         )
-        paths = Splice(
-            made.pop("first_replaced"), "stored.group_id >= marks.group_id", made.pop("added_paths")
+        self._trips = made.trips
+        members = runner.output(
+            "clusters/describe", "group_members", numbered=made.numbered, trips=made.trips, step_s=step_s
         )
-        return made | {"group_paths": self.spliced("group_paths", paths)}
+        paths = Splice(made.first_replaced, "stored.group_id >= marks.group_id", made.added_paths)
+        return {
+            "trips": made.trips,
+            "groups": runner.output(_STAGE, "groups", merged=made.merged, group_members=members),
+            "group_members": members,
+            "group_paths": self.spliced("group_paths", paths),
+        }
 
     def finished(self, findings: Findings) -> Findings:
-        """The sample is the furthest trip of all time. If that is not a recent one, it is the stored one."""
-        fresh = findings.tables["sample_trip"]
-        assert isinstance(fresh, Table)
-        made = self.runner.run(
+        chosen = self.runner.output(
+            "clusters/sample_trip",
+            "chosen",
+            trips=self._trips,
+            step_s=self.clock.step_s,
+            most_ticks=SAMPLE_TICKS,
+        )
+        sample = self.runner.output(
             _STAGE,
-            *("kept_sample", "samples"),
+            "sample_trip",
+            chosen=chosen,
             stored_sample=self.stored("sample_trip"),
-            fresh_sample=fresh,
-            stored_trips=self.stored("trips.trips"),
+            fresh_sample=findings.tables["sample_trip"],
             cuts=self.cuts,
         )
-        samples = made.samples.record()
-        if not samples["is_fresh_whole"]:
-            if not samples["is_stored_still_chosen"]:
-                raise NeedsEverythingError("an earlier trip has become the sample trip")
-            findings.tables = {**findings.tables, "sample_trip": made.kept_sample}
+        if chosen.count() and not sample.count():
+            raise NeedsEverythingError("an earlier trip has become the sample trip")
+        findings.tables = {**findings.tables, "sample_trip": sample}
         return super().finished(findings)
