@@ -56,8 +56,8 @@ class PscOptions(TimedReadingOptions):
     )
     detention_list: bool | None = option(
         None,
-        "Whether the input lists detained ships only. By default, a file does if all of its inspections ended "
-        "in detention.",
+        "Whether the input lists detained ships only. By default, a file does if all of its inspections "
+        "ended in detention.",
     )
 
 
@@ -80,8 +80,8 @@ class LoadPscOptions(PscOptions, LoadOptions):
     """Load port state control inspections and their deficiencies, adding to those already loaded.
 
     The input may have one row per deficiency, a list of codes in one column, or only the number of
-    deficiencies. Inspections and deficiencies may be in separate files. The export of the Tokyo MOU, which has
-    the ship's details only on the first row of each inspection, is read as it is.
+    deficiencies. Inspections and deficiencies may be in separate files. The export of the Tokyo MOU, which
+    has the ship's details only on the first row of each inspection, is read as it is.
     """
 
     EXAMPLE = "load psc inspections.csv deficiencies.csv --db psc.duckdb"
@@ -114,8 +114,8 @@ class PscRulesOptions(MiningOptions, BandedOptions, EngineOptions):
     )
     paper: bool = option(
         False,
-        "Use the PSC paper's algorithm and thresholds: a denominator that shrinks, support 0.2 (0.1 for codes) "
-        "and confidence 0.5.",
+        "Use the PSC paper's algorithm and thresholds: a denominator that shrinks, support 0.2 (0.1 for "
+        "codes) and confidence 0.5.",
     )
     thresholds: Sequence[str] = option(
         (), "A pair of thresholds to mine at. Can be repeated.", "SUPPORT,CONFIDENCE", threshold_pairs

@@ -105,5 +105,6 @@ def _with_list_marks(runner: Runner, inspections: Table) -> Table:
         return inspections
     sql = f"SELECT *, {literal(STORED)} AS _origin FROM {{inspections}}"
     rows = runner.query("psc/unmarked", sql, portable=False, inspections=inspections)
-    sql = f"SELECT * EXCLUDE (_origin), {from_detention_list(runner, rows, False)} AS from_detention_list FROM {{rows}}"
+    is_list = from_detention_list(runner, rows, has_repeats=False)
+    sql = f"SELECT * EXCLUDE (_origin), {is_list} AS from_detention_list FROM {{rows}}"
     return runner.query("psc/marked", sql, portable=False, rows=rows)

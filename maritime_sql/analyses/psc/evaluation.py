@@ -39,8 +39,8 @@ def evaluate(
     )
     if not (cases.questions.count() and cases.training.count()):
         raise InputError(
-            f"{option_name('evaluate', True)} needs more inspections. It holds out a fifth of them, and hides one "
-            "finding of each that has two or more."
+            f"{option_name('evaluate', True)} needs more inspections. It holds out a fifth of them, and "
+            "hides one finding of each that has two or more."
         )
     training = ranking.Training(
         cases.training.count(), cases.training_deficiencies, cases.training_clues, whole.digits

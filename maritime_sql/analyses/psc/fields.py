@@ -80,7 +80,7 @@ FIELDS = [
     _field(
         "imo",
         "imo no, imo number, ship imo, vessel imo",
-        checks.matching(r"(?i)(IMO\W*)?[\d.,' ]+", "IMO numbers"),
+        checks.matching(r"(?i)(IMO)?\W*\d[\d\We]*", "IMO numbers"),
         r"(^|_)(ship|vessel)_imo(_|$)",
     ),
     _field("ship_name", "vessel name, name of ship, ship, vessel"),
@@ -101,7 +101,8 @@ FIELDS = [
     _field("gross_tonnage", "tonnage, gt, grt, gross tons", checks.numbers(0)),
     _field(
         "ground_for_detention",
-        "grounds for detention, is ground for detention, is ground detention, detainable, detainable deficiency",
+        "grounds for detention, is ground for detention, is ground detention, detainable, detainable "
+        "deficiency",
     ),
     _field("detained", "detention, is detained, was detained, ship detained, detention state"),
     _field("from_detention_list", "is from detention list", checks.booleans),

@@ -69,7 +69,10 @@ class FileSource:
 
         described = rows.descriptions(tables, columns, codes.written_totals)
         n_descriptions, n_inspections = runner.output(
-            "psc/inspections", "id_totals", descriptions=described, has_integer_ids=described.columns()["inspection_id"] != "VARCHAR"
+            "psc/inspections",
+            "id_totals",
+            descriptions=described,
+            has_integer_ids=described.columns()["inspection_id"] != "VARCHAR",
         ).row()
         if not n_inspections:
             raise InputError(f"{self._raw.label} holds no inspection.")
@@ -120,7 +123,7 @@ class FileSource:
         return codes, rejects, facts
 
     def _with_list_marks(self, descriptions: Table, has_repeats: bool) -> Table:
-        """Fill in `from_detention_list`: from the option, else from a column, else from each file's outcomes."""
+        """Fill in `from_detention_list` from the option, a column or each file's outcomes, in that order."""
         is_list = self._options.detention_list
         if is_list is None:
             dated = [
@@ -157,6 +160,7 @@ def _checked(problems: list[Unreadable]) -> list[Unreadable]:
             field = problem["field"]
             hint = f"{option_name('time_format')} says how dates are written. " * (field == "inspection_date")
             raise InputError(
-                f"{unreadable_values(problem)}. {hint}{option_name('column', f'{field}=NAME')} picks another column."
+                f"{unreadable_values(problem)}. {hint}{option_name('column', f'{field}=NAME')} picks "
+                "another column."
             )
     return problems

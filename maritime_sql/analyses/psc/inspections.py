@@ -29,8 +29,9 @@ def select(runner: Runner, name: str, columns: Mapping[str, str], rest: str, **t
 
 
 def merge_descriptions(runner: Runner, descriptions: Table, deficiencies: Table | None) -> Table:
-    """One row per inspection. It is detained if any row says so, and a column of the input's own keeps each of
-    its values. Where files overlap, `deficiencies` says how many codes each inspection has.
+    """One row per inspection, which is detained if any row says so. The input's own columns keep every value.
+
+    Where files overlap, `deficiencies` says how many codes each inspection has.
     """
     names = [name for name in descriptions.columns() if name not in ("inspection_id", "_origin")]
     merged = {"inspection_id": "inspection_id"} | {name: f"min({identifier(name)})" for name in names}
@@ -38,7 +39,8 @@ def merge_descriptions(runner: Runner, descriptions: Table, deficiencies: Table 
     merged["_listed"] = "CAST(sum(_listed) AS BIGINT)"
     rows = "FROM {descriptions}"
     if deficiencies:
-        rows += "\nLEFT JOIN (SELECT inspection_id, count(*) AS _n FROM {deficiencies} GROUP BY ALL) USING (inspection_id)"
+        counts = "SELECT inspection_id, count(*) AS _n FROM {deficiencies} GROUP BY ALL"
+        rows += f"\nLEFT JOIN ({counts}) USING (inspection_id)"
         merged["_listed"] = "min(_n)"
     others = [name for name in names if name not in INSPECTION_FIELDS and not name.startswith("_")]
     for name in _varying(runner, descriptions, others):

@@ -1,4 +1,4 @@
-"""Finds which column holds which field. The files of one run may differ, as inspections and deficiencies do."""
+"""Finds which column holds which field. The files of one run may have different columns."""
 
 import re
 from collections.abc import Collection

@@ -29,7 +29,8 @@ def name_items(
     code, name = match(raw.columns, _CODE_HEADERS), match(raw.columns, _NAME_HEADERS)
     if not (code and name):
         raise InputError(
-            f"{option_name('codes')}: {raw.label} needs the columns code and name. It has: {listing(raw.columns)}."
+            f"{option_name('codes')}: {raw.label} needs the columns code and name. It has: "
+            f"{listing(raw.columns)}."
         )
     sql = f"SELECT {raw.id(code)} AS code, {raw.text(name)} AS name FROM {{rows}}"
     code_list = runner.query("psc/code_list", sql, portable=False, rows=raw.rows)
@@ -57,8 +58,8 @@ def resolve_item(names: Table, text: str, option: str, level: str) -> str:
         return matches[0]
     if not matches:
         raise OptionError(
-            f"{option_name(option)}: {text!r} is not a five-digit code, a two-digit category or a known name. "
-            f"{option_name('codes')} adds names from a file."
+            f"{option_name(option)}: {text!r} is not a five-digit code, a two-digit category or a known "
+            f"name. {option_name('codes')} adds names from a file."
         )
     shown = "; ".join(f"{item} {known[item]}" for item in matches[:_MOST_CANDIDATES_SHOWN])
     raise OptionError(

@@ -39,7 +39,7 @@ def rules_by_period(
 
 
 def count_sets(runner: Runner, sets: Table, baskets: Table, labels: Table, periods: Table) -> Outputs:
-    """`period_sizes`, and `set_counts(items, position, count)` for `sets(items)` in the periods that have them."""
+    """`period_sizes`, and `set_counts(items, position, count)` for `sets(items)`, where they occur."""
     period_sizes = runner.output("psc/stability", "period_sizes", periods=periods)
     if period_sizes.count() > _MOST_PERIODS:
         raise BudgetError(

@@ -58,8 +58,8 @@ def ask_from_file(runner: DuckRunner, options: SuggestOptions) -> Asked:
     amounts = BANDS | {"age_band": f"coalesce(age_years, {date.today().year} - build_year)"}
     ship = "CAST(inspection_id AS VARCHAR) AS ship"
     selects = [
-        f"SELECT {ship}, {literal(name)} AS dimension, CAST({name if name in files.columns else 'NULL'} AS VARCHAR) "
-        f"AS stated, CAST({amounts.get(name, 'NULL')} AS DOUBLE) AS amount FROM {{ships}}"
+        f"SELECT {ship}, {literal(name)} AS dimension, CAST({name if name in files.columns else 'NULL'} AS "
+        f"VARCHAR) AS stated, CAST({amounts.get(name, 'NULL')} AS DOUBLE) AS amount FROM {{ships}}"
         for name in PROFILE
     ]
     stated = runner.query(

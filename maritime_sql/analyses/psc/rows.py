@@ -99,7 +99,9 @@ class Rows:
             )
             grouped = self._query("grouped", sql, rows=rows, written_totals=written_totals)
 
-            fields = {"inspection_id": "_psc_id", "_listed": "_psc_listed"} | ({"_origin": "_file"} if file else {})
+            fields = {"inspection_id": "_psc_id", "_listed": "_psc_listed"} | (
+                {"_origin": "_file"} if file else {}
+            )
             fields |= {name: _sql(values, name) for name in wanted}
             for name in self.parsed(wanted):
                 text = _written(values, name) or "CAST(NULL AS VARCHAR)"

@@ -39,8 +39,9 @@ def psc_rules(runner: DuckRunner, source: object, options: PscRulesOptions) -> F
         )
         if not (size := inspections.count()):
             raise InputError(
-                f"{option_name('target', _DETAINED)} needs inspections with an outcome, and the data does not say "
-                f"which ships were detained. Name that column with {option_name('column', 'detained=NAME')}."
+                f"{option_name('target', _DETAINED)} needs inspections with an outcome, and the data does "
+                "not say which ships were detained. Name that column with "
+                f"{option_name('column', 'detained=NAME')}."
             )
     strata = dimensions.values(runner, inspections, by or ["all"])
     items = runner.run(

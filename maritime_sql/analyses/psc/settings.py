@@ -37,7 +37,7 @@ class Stratum(NamedTuple):
 
 @dataclass
 class Settings:
-    """A setting is a stratum with a pair of thresholds. The ids of sets and rules run on through all of them."""
+    """A setting is a stratum with a pair of thresholds. Ids run on from one setting to the next."""
 
     runner: Runner
     config: RulesConfig
@@ -169,7 +169,8 @@ class Settings:
             )
         new_ids = {}
         for owner, rows in meeting.items():
-            sql = f"SELECT {owner}_id, $earlier + row_number() OVER (ORDER BY {owner}_id) AS new_id FROM {{rows}}"
+            new_id = f"$earlier + row_number() OVER (ORDER BY {owner}_id)"
+            sql = f"SELECT {owner}_id, {new_id} AS new_id FROM {{rows}}"
             earlier = self._totals[f"{owner}s"]
             new_ids[owner] = runner.query(
                 "psc/new_ids", sql, portable=False, rows=rows, earlier=earlier
@@ -181,8 +182,9 @@ class Settings:
             self._totals[name] += count
         if max(self._totals["itemsets"], self._totals["rules"]) > (limit := self.config.mining.max_results):
             raise BudgetError(
-                f"The strata and thresholds together give more sets or rules than {option_name('max_results')}, "
-                f"which is {limit:,}. Raise the thresholds, or set {option_name('max_size')}."
+                "The strata and thresholds together give more sets or rules than "
+                f"{option_name('max_results')}, which is {limit:,}. Raise the thresholds, or set "
+                f"{option_name('max_size')}."
             )
 
     def _marked(self, name: str, rows: Table, new_ids: dict[str, Table], marks: dict[str, Any]) -> Table:

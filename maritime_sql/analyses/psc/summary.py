@@ -48,15 +48,16 @@ def unreadable_values(problem: Facts) -> str:
 
 
 def unmatched_ids(found: Facts) -> str:
-    return f"The table of inspections lacks {counted(found['unmatched'], 'id')} of deficiencies, such as {found['example']}"
+    ids = counted(found["unmatched"], "id")
+    return f"The table of inspections lacks {ids} of deficiencies, such as {found['example']}"
 
 
 def of_load(facts: Facts) -> list[str]:
     sentences, whole = _reading(facts), facts.get("stored", facts)
     if invalid := facts["invalid_imos"]:
         sentences.append(
-            f"{counted(invalid, 'inspection has', 'inspections have')} an IMO number with a wrong check digit, such "
-            f"as {facts['invalid_imo_example']}. The column imo_is_valid marks them."
+            f"{counted(invalid, 'inspection has', 'inspections have')} an IMO number with a wrong check "
+            f"digit, such as {facts['invalid_imo_example']}. The column imo_is_valid marks them."
         )
     if "stored" in facts:
         new = facts["inspections"] - facts["already_stored"]
@@ -87,8 +88,9 @@ def of_profile(facts: Facts, tells_detention: bool) -> list[str]:
     sentences = [*_reading(facts), *_outcomes(facts), profile_conclusion(facts)]
     if tells_detention and None not in (facts["ave_def_detained"], facts["def_per_det"]):
         sentences.append(
-            f"A detained ship had {facts['ave_def_detained']:.1f}. The PSC paper's Def/Det is {facts['def_per_det']:.1f}: "
-            "it divides the deficiencies of all inspections, detained or not, by the detentions."
+            f"A detained ship had {facts['ave_def_detained']:.1f}. The PSC paper's Def/Det is "
+            f"{facts['def_per_det']:.1f}: it divides the deficiencies of all inspections, detained or not, "
+            "by the detentions."
         )
     return sentences
 
@@ -115,7 +117,7 @@ def of_rules(facts: Facts) -> list[str]:
             "No rule can tell what leads to detention without inspections of ships that were released.",
         ]
     if facts["targets_detention"] and caveats:
-        sentences.append(f"Only the {counted(facts['full_with_outcome'], 'full inspection')} were mined.")
+        sentences.append("Only the full inspections were mined.")
     if facts["mining"]:
         sentences += notes(facts["mining"])
     elif facts["hid_larger_sets"]:
@@ -171,7 +173,8 @@ def of_suggestions(facts: Facts) -> list[str]:
     if unused := facts["unused_clues"]:
         more = f"; and {len(unused) - _MOST_CLUES_NAMED:,} more" * (len(unused) > _MOST_CLUES_NAMED)
         sentences.append(
-            f"These are not in the history, so they were not used: {'; '.join(unused[:_MOST_CLUES_NAMED])}{more}."
+            "These are not in the history, so they were not used: "
+            f"{'; '.join(unused[:_MOST_CLUES_NAMED])}{more}."
         )
     return [*sentences, suggestions_conclusion(facts), *_naming(facts)]
 
@@ -185,7 +188,8 @@ def _reading(facts: Facts) -> list[str]:
     sentences = [*(_files(facts) if "tally" in facts else []), contents(facts)]
     if copies := facts.get("copies"):
         sentences.append(
-            f"{counted(copies, 'more deficiency was a copy', 'more deficiencies were copies')} from another file."
+            f"{counted(copies, 'more deficiency was a copy', 'more deficiencies were copies')} from another "
+            "file."
         )
     if found := facts.get("unmatched"):
         sentences.append(f"{unmatched_ids(found)}. They are kept as inspections too.")
@@ -194,8 +198,8 @@ def _reading(facts: Facts) -> list[str]:
     ]
     if miscounted := facts.get("miscounted"):
         sentences.append(
-            f"In {counted(miscounted, 'inspection')}, the stated number of deficiencies is not the number of codes. "
-            "The codes are counted."
+            f"In {counted(miscounted, 'inspection')}, the stated number of deficiencies is not the number "
+            "of codes. The codes are counted."
         )
     if uncoded := facts.get("uncoded"):
         sentences.append(
@@ -203,7 +207,8 @@ def _reading(facts: Facts) -> list[str]:
         )
     elif unknown := facts["without_count"]:
         sentences.append(
-            f"{counted(unknown, 'inspection has', 'inspections have')} no number of deficiencies, and no part in averages."
+            f"{counted(unknown, 'inspection has', 'inspections have')} no number of deficiencies, and no "
+            "part in averages."
         )
     if "listed_names" in facts:
         unused = facts["unused_names"]
@@ -227,9 +232,9 @@ def _differences(facts: Facts) -> list[str]:
     if facts["is_update"]:
         return [f"Updated {such}."]
     return [
-        f"This input contradicts what is stored for {such}, and the stored version was kept. --update applies the new "
-        "one, and --replace removes all earlier loads. Files that each hold a part of one inspection's deficiencies "
-        "must be loaded together."
+        f"This input contradicts what is stored for {such}, and the stored version was kept. --update "
+        "applies the new one, and --replace removes all earlier loads. Files that each hold a part of one "
+        "inspection's deficiencies must be loaded together."
     ]
 
 
@@ -241,7 +246,7 @@ def _outcomes(facts: Facts) -> list[str]:
         return [*sentences, "Its detention rates mean nothing."]
     if listed:
         sentences.append(
-            f"The {counted(listed, 'detention')} from the list have no part in detention rates. If those files are "
+            f"Detention rates leave out the {counted(listed, 'detention')} from the list. If those files are "
             "a true part of the full inspections, read them with --no-detention-list."
         )
     if not with_outcome:
@@ -257,8 +262,8 @@ def _outcomes(facts: Facts) -> list[str]:
         sentences.append(f"Another {unknown:,} with no known outcome have no part in detention rates.")
     if rate > _USUAL_HIGHEST_DETENTION_RATE and with_outcome >= _FEWEST_TO_DOUBT:
         sentences.append(
-            "That is far above the usual few percent. If a list of detentions was merged into the file, give it as a "
-            "file of its own, or mark its rows in a column from_detention_list."
+            "That is far above the usual few percent. If a list of detentions was merged into the file, "
+            "give it as a file of its own, or mark its rows in a column from_detention_list."
         )
     return sentences
 
@@ -273,8 +278,8 @@ def _chance(facts: Facts) -> str:
     if not facts["shuffled_rules"]:
         return f"{verdict}, allowing for the number of rules tried."
     return (
-        f"{verdict}. A ship with many deficiencies has more of everything, so each rule is compared with its lift "
-        "when the deficiencies are shuffled among the inspections."
+        f"{verdict}. A ship with many deficiencies has more of everything, so each rule is compared with "
+        "its lift when the deficiencies are shuffled among the inspections."
     )
 
 
@@ -284,8 +289,9 @@ def _stability(facts: Facts) -> list[str]:
     if facts["n_periods"] < 2:
         return [f"The data has fewer than two values of {facts['period']}, so no change can be tested."]
     return [
-        f"Across {facts['n_periods']:,} values of {facts['period']}, {counted(facts['always_met'], 'rule')} met the "
-        f"thresholds every time, and the confidence of {facts['changed']:,} changed by more than chance."
+        f"Across {facts['n_periods']:,} values of {facts['period']}, {counted(facts['always_met'], 'rule')} "
+        f"met the thresholds every time, and the confidence of {facts['changed']:,} changed by more than "
+        "chance."
     ]
 
 
@@ -296,10 +302,10 @@ def _evaluation(facts: Facts) -> list[str]:
     ratio = f" ({rate / commonest:.2f} times as often)" if commonest else ""
     held_out = f"after {after}" if after else f"from a random fifth (seed {measured['seed']})"
     return [
-        f"Learnt from {counted(measured['learnt_from'], 'inspection')}, and hid one {facts['level']} in each of "
-        f"{measured['cases']:,} others {held_out}.",
-        f"The top {measured['top']} held the hidden {facts['level']} in {rate:.1%} of cases, against {commonest:.1%} "
-        f"for the commonest not yet found{ratio}.",
+        f"Learnt from {counted(measured['learnt_from'], 'inspection')}, and hid one {facts['level']} in "
+        f"each of {measured['cases']:,} others {held_out}.",
+        f"The top {measured['top']} held the hidden {facts['level']} in {rate:.1%} of cases, against "
+        f"{commonest:.1%} for the commonest not yet found{ratio}.",
     ]
 
 

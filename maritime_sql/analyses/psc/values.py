@@ -97,7 +97,9 @@ def _sparing_usual(raw: RawTable, column: str, parsed: str) -> str:
     counts = Counter(value for value in raw.sample[column].values if value.isascii())
     usual = [value for value, count in counts.most_common(_MOST_USUAL_VALUES) if count > 1 and value != "NA"]
     sql = identifier(column)
-    return f"CASE WHEN list_contains({literal(usual)}, {sql}) THEN {sql} ELSE {parsed} END" if usual else parsed
+    return (
+        f"CASE WHEN list_contains({literal(usual)}, {sql}) THEN {sql} ELSE {parsed} END" if usual else parsed
+    )
 
 
 def _outcome(raw: RawTable, column: str) -> str:
