@@ -49,6 +49,7 @@ class DuckRunner(Runner):
         # A relation keeps its connection alive after the runner is gone, and may still need the folder.
         weakref.finalize(self.connection, lambda scratch: scratch.remove(), self.scratch)
         self._kinds: dict[str, str] = {}
+        self._variables: dict[str, list[str]] = {}
         self._defined_functions: set[str] = set()
         super().__init__(options, self.connection.query_progress)
         self.execute("SET TimeZone = 'UTC'")
@@ -107,6 +108,7 @@ class DuckRunner(Runner):
             query = streamed.with_parameters_as(lambda parameter: f"getvariable('{name}_{parameter}')")
             self.connection.execute(f"{statement}\n{query}")
         self._kinds[name] = "VIEW"
+        self._variables[name] = [f"{name}_{parameter}" for parameter in values]
 
     def register(self, name: str, rows: "pyarrow.Table") -> None:
         self._show(f"-- The table {name} came from Python. It has {', '.join(rows.column_names)}")
@@ -119,6 +121,8 @@ class DuckRunner(Runner):
             self.connection.unregister(name)
         elif kind:
             self.execute(f"DROP {kind} IF EXISTS temp.{name}")
+            if variables := self._variables.pop(name, None):
+                self.connection.execute("; ".join(f"RESET VARIABLE {variable}" for variable in variables))
 
     def column_types(self, name: str) -> dict[str, str]:
         relation = self.connection.sql(f"SELECT * FROM {name}")

@@ -3,9 +3,15 @@
 -- inputs: meetings(place_no, track_a, track_b, start_tick, end_tick, together_ticks, lon, lat,
 --     median_distance_m, median_speed_kn), ticks(track_no, tick, lon, lat),
 --     vessels(track_no, vessel_id, name, ship_type, station),
---     nearest_ports(place_no, port, port_distance_m), shore_distances(place_no, shore_distance_m)
--- outputs: encounters
+--     nearest_ports(place_no, port, port_distance_m), shore_distances(place_no, shore_distance_m),
+--     fixes(track_no, epoch_s)
+-- outputs: fixes_of_pairs, encounters
 -- portable: yes
+
+-- step: fixes_of_pairs. The fixes of the ships that met, which Python resamples to give `ticks`.
+SELECT * FROM {fixes}
+WHERE track_no IN (SELECT track_a FROM {meetings} UNION SELECT track_b FROM {meetings})
+ORDER BY track_no, epoch_s;
 
 -- step: described. One row per encounter, with what the kind of transmitter or the place explains.
 SELECT

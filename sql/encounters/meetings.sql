@@ -1,18 +1,7 @@
--- Finds the slow parts of the time that two ships spend close together, away from port.
--- Python places the offshore ticks in space and pairs them between the first output and the rest.
--- inputs: ticks_by_port(track_no, tick, lon, lat, port_id), points(track_no, tick, x, y, z),
---     close_pairs(tick, track_a, track_b, apart_m2)
--- outputs: offshore_ticks, meetings, near_misses
+-- Finds the slow parts of the time that two ships spend close together.
+-- inputs: points(track_no, tick, x, y, z), close_pairs(tick, track_a, track_b, apart_m2)
+-- outputs: meetings, near_misses
 -- portable: yes
-
--- step: offshore_ticks (view). One row per track and tick with no port in reach.
-SELECT
-    track_no,
-    tick,
-    lon,
-    lat
-FROM {ticks_by_port}
-WHERE port_id IS NULL;
 
 -- step: together. One row per pair and tick. Gaps and islands: consecutive ticks share `tick - rank`.
 SELECT
