@@ -30,7 +30,8 @@ def with_views(stores: Stores, store: Store, changes: list[Change]) -> list[Chan
     """The changes as this store makes them. The tables that a view reads come before it."""
     if not isinstance(store, DatabaseStore):
         return changes
-    stored, private, public = views_in(store), {}, []
+    stored, public = views_in(store), []
+    private: dict[str, Change] = {}
     for change in changes:
         if change.splice and change.name in stored:
             view, parts = _spliced(store, change.name, stored[change.name], change.splice)

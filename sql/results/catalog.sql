@@ -31,7 +31,9 @@ WHERE table_catalog = $catalog;
 -- step: stored_columns (view). One row per table or view in the current database, with its columns.
 SELECT
     schema_name || '.' || table_name AS relation_name,
-    CASE WHEN table_oid IN (SELECT listed.table_oid FROM duckdb_tables() AS listed) THEN 'TABLE' ELSE 'VIEW' END AS kind,
+    CASE
+        WHEN table_oid IN (SELECT listed.table_oid FROM duckdb_tables() AS listed) THEN 'TABLE' ELSE 'VIEW'
+    END AS kind,
     list(column_name ORDER BY column_index) AS column_names
 FROM duckdb_columns()
 WHERE database_name = current_database() AND NOT internal
@@ -61,7 +63,10 @@ WITH used AS (
     FROM {segments}
 )
 
-SELECT count(*) * (SELECT sizes.block_size FROM pragma_database_size() AS sizes WHERE sizes.database_name = $catalog) AS size_bytes
+SELECT
+    count(*)
+    * (SELECT sizes.block_size FROM pragma_database_size() AS sizes WHERE sizes.database_name = $catalog)
+        AS size_bytes
 FROM used
 WHERE used.block_no >= 0;
 

@@ -13,7 +13,8 @@ SELECT
     make_timestamp(linked.epoch_s * 1000000) AS ts,
     linked.lon,
     linked.lat,
-    round(coalesce(linked.sog, linked.link_mm / 1e3 / nullif(abs(linked.link_s), 0) / $knot_m_per_s), 2) AS speed_kn,
+    round(coalesce(linked.sog, linked.link_mm / 1e3 / nullif(abs(linked.link_s), 0) / $knot_m_per_s), 2)
+        AS speed_kn,
     linked.cog,
     vessels.transmitter_no AS track_no
 FROM {linked}
@@ -49,7 +50,8 @@ SELECT
     lat
 FROM {trip_fixes};
 
--- step: resampled (view). One row per trip and tick. A filter on the trip or the ship passes through the window.
+-- step: resampled (view). One row per trip and tick. A filter on the trip or the ship passes through the
+-- window.
 WITH ways AS (
     SELECT
         *,
@@ -64,7 +66,8 @@ spread AS (
         *,
         CASE WHEN abs(east_deg) > 180 THEN east_deg - 360 * sign(east_deg) ELSE east_deg END AS back_lon,
         $step_s * unnest(range(
-            CAST(floor((epoch_s - back_s) / $step_s) AS BIGINT) + 1, CAST(floor(epoch_s / $step_s) AS BIGINT) + 1
+            CAST(floor((epoch_s - back_s) / $step_s) AS BIGINT) + 1,
+            CAST(floor(epoch_s / $step_s) AS BIGINT) + 1
         )) AS tick_s
     FROM ways
 ),

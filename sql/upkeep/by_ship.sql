@@ -25,8 +25,8 @@ SELECT
 FROM both_sides
 ORDER BY new_id;
 
--- step: doubtful (view). One row per ship whose two sides do not fit together: a new result crosses the cut, or
--- the recent fixes do not give the settled results again.
+-- step: doubtful (view). One row per ship whose two sides do not fit together: a new result crosses the cut,
+-- or the recent fixes do not give the settled results again.
 WITH stored_overlap AS (
     SELECT stored.* EXCLUDE (row_id)
     FROM {stored}
@@ -43,7 +43,15 @@ fresh_overlap AS (
 
 SELECT DISTINCT vessel_id
 FROM (
-    (SELECT * FROM stored_overlap EXCEPT SELECT * FROM fresh_overlap)
+    (
+        SELECT * FROM stored_overlap
+        EXCEPT
+        SELECT * FROM fresh_overlap
+    )
     UNION ALL
-    (SELECT * FROM fresh_overlap EXCEPT SELECT * FROM stored_overlap)
+    (
+        SELECT * FROM fresh_overlap
+        EXCEPT
+        SELECT * FROM stored_overlap
+    )
 ) AS differences;

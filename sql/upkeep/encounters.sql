@@ -4,9 +4,10 @@
 -- portable: no
 
 -- step: encounters. One row per encounter of all time. A ship may have sent its name only since.
-SELECT stored.* REPLACE (
-    a.name AS name_a, b.name AS name_b, a.ship_type AS ship_type_a, b.ship_type AS ship_type_b
-)
+SELECT
+    stored.* REPLACE (
+        a.name AS name_a, b.name AS name_b, a.ship_type AS ship_type_a, b.ship_type AS ship_type_b
+    )
 FROM {stored}
 INNER JOIN {vessels} AS a ON stored.vessel_a = a.vessel_id
 INNER JOIN {vessels} AS b ON stored.vessel_b = b.vessel_id

@@ -1,12 +1,14 @@
 -- Joins the stored groups that start before the cut with those found in the recent fixes.
--- inputs: measured(start_tick, end_tick), stored_trips(trip_id, vessel_id, start_ts, end_ts, class, distance_m),
---     stored_groups(group_id, members, start_ts), fresh_groups(group_id), group_members(group_id, trip_class),
---     fresh_paths(group_id), stored_sample(vessel_id, ts), fresh_sample(vessel_id, ts),
---     chosen(trip_id, vessel_id, start_s), cuts(vessel_id, cut_ts)
+-- inputs: measured(start_tick, end_tick),
+--     stored_trips(trip_id, vessel_id, start_ts, end_ts, class, distance_m),
+--     stored_groups(group_id, members, start_ts), fresh_groups(group_id),
+--     group_members(group_id, trip_class), fresh_paths(group_id), stored_sample(vessel_id, ts),
+--     fresh_sample(vessel_id, ts), chosen(trip_id, vessel_id, start_s), cuts(vessel_id, cut_ts)
 -- outputs: spans, trips, merged, numbered, groups, first_replaced, added_paths, sample_trip
 -- portable: no
 
--- step: spans (view). One row per group that was found. One that is too slow now may count once it has sailed on.
+-- step: spans (view). One row per group that was found. One that is too slow now may count once it has sailed
+-- on.
 SELECT
     utc_time(start_tick * $step_s) AS start_ts,
     utc_time(end_tick * $step_s) AS end_ts
@@ -67,8 +69,8 @@ SELECT * REPLACE (group_id - $skipped + $kept AS group_id)
 FROM {fresh_paths}
 WHERE group_id > $skipped;
 
--- step: sample_trip. The sample of the chosen trip, with its present number. It is the fresh one if the window
--- has the whole trip, or the stored one if the trip is as it was. Otherwise there is none.
+-- step: sample_trip. The sample of the chosen trip, with its present number. It is the fresh one if the
+-- window has the whole trip, or the stored one if the trip is as it was. Otherwise there is none.
 WITH samples AS (
     SELECT
         *,
@@ -82,7 +84,10 @@ WITH samples AS (
 )
 
 SELECT samples.* EXCLUDE (is_fresh, start_ts) REPLACE (chosen.trip_id AS trip_id)
-FROM (SELECT *, min(ts) OVER (PARTITION BY is_fresh) AS start_ts FROM samples) AS samples
+FROM (SELECT
+    *,
+    min(ts) OVER (PARTITION BY is_fresh) AS start_ts
+FROM samples) AS samples
 INNER JOIN {chosen} ON samples.vessel_id = chosen.vessel_id AND samples.start_ts = utc_time(chosen.start_s)
 LEFT JOIN {cuts} ON chosen.vessel_id = cuts.vessel_id
 WHERE samples.is_fresh = coalesce(samples.start_ts >= cuts.cut_ts, FALSE)

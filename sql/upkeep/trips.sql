@@ -1,8 +1,9 @@
 -- Completes what `trips` found in the recent fixes with its stored results. Each output stands alone.
--- inputs: stored_stops(vessel_id, start_ts, end_ts, lon, lat), found_stops(track_no, start_s, end_s, lon, lat),
---     tracks(track_no, vessel_id), cuts(vessel_id, cut_ts), merged_trips(row_id, new_id, is_fresh),
---     stored_trips(trip_id), stored_rows(trip_id), fresh_rows(trip_id), stored_vessels(vessel_id, station),
---     fresh_vessels(vessel_id, station), stored_ports, fresh_ports
+-- inputs: stored_stops(vessel_id, start_ts, end_ts, lon, lat),
+--     found_stops(track_no, start_s, end_s, lon, lat), tracks(track_no, vessel_id), cuts(vessel_id, cut_ts),
+--     merged_trips(row_id, new_id, is_fresh), stored_trips(trip_id), stored_rows(trip_id),
+--     fresh_rows(trip_id), stored_vessels(vessel_id, station), fresh_vessels(vessel_id, station),
+--     stored_ports, fresh_ports
 -- outputs: all_stops, changed_trips, first_renumbered, added_rows, vessels, new_shared_ids, changes_the_past
 -- portable: no
 
@@ -71,10 +72,19 @@ SELECT DISTINCT regexp_replace(tracks.vessel_id, '#\d+$', '') AS vessel_id
 FROM {tracks}
 ANTI JOIN {cuts} ON tracks.vessel_id = cuts.vessel_id;
 
--- step: changes_the_past (view). One row: whether there are other ports now, or an id is another kind of station.
+-- step: changes_the_past (view). One row: whether there are other ports now, or an id is another kind of
+-- station.
 SELECT
-    EXISTS (SELECT * FROM {fresh_ports} EXCEPT SELECT * FROM {stored_ports})
-    OR EXISTS (SELECT * FROM {stored_ports} EXCEPT SELECT * FROM {fresh_ports})
+    EXISTS (
+        SELECT * FROM {fresh_ports}
+        EXCEPT
+        SELECT * FROM {stored_ports}
+    )
+    OR EXISTS (
+        SELECT * FROM {stored_ports}
+        EXCEPT
+        SELECT * FROM {fresh_ports}
+    )
     OR EXISTS (
         SELECT 1 FROM {stored_vessels}
         INNER JOIN {cuts} ON stored_vessels.vessel_id = cuts.vessel_id

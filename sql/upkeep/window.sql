@@ -17,14 +17,16 @@ SELECT regexp_replace(vessel_id, '#\d+$', '') AS vessel_id
 FROM {vessels}
 WHERE regexp_matches(vessel_id, '#\d+$')
 UNION
-SELECT unnest(CAST($doubtful_ids AS VARCHAR [])) AS vessel_id
+SELECT unnest(CAST($doubtful_ids AS VARCHAR[])) AS vessel_id
 UNION
 SELECT hulls.vessel_id
 FROM {hulls}
 INNER JOIN {vessels} ON hulls.vessel_id = vessels.vessel_id
 WHERE
     hulls.is_latest
-    AND (hulls.name, hulls.imo, hulls.ship_type) IS DISTINCT FROM (vessels.name, vessels.imo, vessels.ship_type);
+    AND (hulls.name, hulls.imo, hulls.ship_type) IS DISTINCT FROM (
+        vessels.name, vessels.imo, vessels.ship_type
+    );
 
 -- step: active. One row per other ship that was heard recently.
 SELECT DISTINCT vessel_id
@@ -92,14 +94,15 @@ GROUP BY settled.vessel_id, settled.settled_ts;
 SELECT * FROM {ship_cuts}
 UNION ALL
 SELECT
-    whole_ids.vessel_id || CASE WHEN numbers.track_no > 1 THEN '#' || numbers.track_no ELSE '' END AS vessel_id,
+    whole_ids.vessel_id
+    || CASE WHEN numbers.track_no > 1 THEN '#' || numbers.track_no ELSE '' END AS vessel_id,
     TIMESTAMP '-infinity' AS settled_ts,
     TIMESTAMP '-infinity' AS cut_ts
 FROM {whole_ids}
 CROSS JOIN range(1, $most_tracks + 1) AS numbers (track_no);
 
--- step: contexts. One row per active ship, with the start of what the new results depend on: the stops and calls
--- that reach the cut, and the stops since the last call that may count as waiting for the next.
+-- step: contexts. One row per active ship, with the start of what the new results depend on: the stops and
+-- calls that reach the cut, and the stops since the last call that may count as waiting for the next.
 WITH last_calls AS (
     SELECT
         ship_cuts.vessel_id,
@@ -122,7 +125,8 @@ earlier AS (
         ) AS begins_waiting
     FROM {events}
     INNER JOIN last_calls ON events.vessel_id = last_calls.vessel_id
-    WHERE events.kind <> 'trip' AND events.start_ts < last_calls.cut_ts AND events.end_ts >= last_calls.call_ts
+    WHERE
+        events.kind <> 'trip' AND events.start_ts < last_calls.cut_ts AND events.end_ts >= last_calls.call_ts
 )
 
 SELECT
@@ -159,7 +163,8 @@ FROM {starts}
 INNER JOIN {hulls} ON starts.vessel_id = hulls.vessel_id
 WHERE starts.first_ts < $horizon_ts AND hulls.first_ts < $horizon_ts;
 
--- step: near_positions (view). The loaded rows of each id from its start on. This scan skips the earlier blocks.
+-- step: near_positions (view). The loaded rows of each id from its start on. This scan skips the earlier
+-- blocks.
 SELECT positions.*
 FROM {positions}
 INNER JOIN {starts} ON positions.vessel_id = starts.vessel_id AND positions.ts >= starts.first_ts
@@ -168,7 +173,8 @@ WHERE positions.ts >= $horizon_ts;
 -- step: recent_positions (unless far_ids).
 SELECT * FROM {near_positions};
 
--- step: recent_positions (when far_ids). With those before the horizon. This scan skips the other ships' rows.
+-- step: recent_positions (when far_ids). With those before the horizon. This scan skips the other ships'
+-- rows.
 SELECT * FROM {near_positions}
 UNION ALL
 SELECT positions.*
