@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -22,7 +23,17 @@ def vessel_terms(given: Sequence[str]) -> list[str]:
             terms += term.split(",")
         else:
             terms.append(term)
-    return list(dict.fromkeys(term.strip() for term in terms))
+    return list(dict.fromkeys(map(_as_plain_number, terms)))
+
+
+def _as_plain_number(term: str) -> str:
+    """A spreadsheet may group an id's digits, or write it with a decimal point or an exponent."""
+    term = unicodedata.normalize("NFKC", term).strip()
+    if re.fullmatch(r"\d{1,3}([ ,.']\d{3}){2,}", term):
+        return re.sub(r"\D", "", term)
+    if re.fullmatch(r"\d{5,}\.0+|\d\.\d{8}[eE]\+?0?8|\d\.\d{6}[eE]\+?0?6", term):
+        return str(round(float(term)))
+    return term
 
 
 def _watch_list(path: Path) -> list[str]:

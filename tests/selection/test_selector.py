@@ -67,6 +67,7 @@ def test_the_summary_says_why_nothing_was_chosen():
     [
         "219000001\n\n# A comment\nSea Star\n",
         "\ufeffWatch list;;\r\nNo;Ship Name;MMSI\r\n1;ALBA;219000001\r\n2;Sea Star;\r\n;;\r\n",
+        'mmsi,name\n"219,000,001",\n219000001.0,\n2.19000001E+08,\n219\u00a0000\u00a0001,\n,Sea Star\n',
         'ALBA,219000001\n"Sea Star",\n',
     ],
 )
