@@ -178,6 +178,8 @@ def test_a_store_counts_within_the_chosen_time(tmp_path):
     columns = "count, days, sailed_s"
     with maritime_sql.cooccur(db=db, end="2024-03-04") as selected:
         assert rows_of(selected, columns) == rows_of(maritime_sql.cooccur(sea(days=3)), columns)
+    with maritime_sql.cooccur(db=db, end="2024-01-01") as empty:
+        assert "No position lies in the chosen time" in " ".join(empty.summary)
 
 
 @pytest.mark.slow

@@ -49,6 +49,9 @@ def _on_what_is_missing(facts: Facts) -> Iterator[str]:
     if not facts["transactions"] and facts.get("slow_fixes"):
         yield "No position is that fast, so there is nothing to count."
         return
+    if not facts["transactions"] and facts["selection"]:
+        yield "No position lies in the chosen time and area, so there is nothing to count."
+        return
     passing, min_slots = facts.get("passing_sets"), facts["min_slots"]
     if passing and facts["most_slots"] < min_slots:
         yield f"No set met in {min_slots} different slots; --min-slots {facts['most_slots']} would give one."
