@@ -9,7 +9,7 @@ from maritime_sql.analyses.clusters.sweep import sweep_tables
 from maritime_sql.analyses.clusters.tables import Groups, describe_groups, findings
 from maritime_sql.analyses.clusters.ticks import aligned_ticks, without_gear
 from maritime_sql.engine.duck import DuckRunner
-from maritime_sql.engine.tables import Table
+from maritime_sql.engine.tables import Table, fingerprint_of
 from maritime_sql.options.clusters import ClustersOptions
 from maritime_sql.results.recent import with_earlier_results
 from maritime_sql.results.result import Findings
@@ -74,6 +74,8 @@ def _prepare(runner: DuckRunner, source: object, options: ClustersOptions) -> _P
         trip_config = options.trip_config(tracks.interval_s)
         split = split_trips(runner, tracks, ports, trip_config)
         ticks = resample_trips(runner, tracks, split, trip_config.clock, by_time=True)
+        # The ticks are the same whether the tracks were cleaned just now or came from the cache.
+        ticks.fingerprint = fingerprint_of([tracks.fixes, split.trips], "ticks", trip_config.clock)
         trips, step_s = split.trips, trip_config.clock.step_s
         facts |= split.facts | trip_config.clock._asdict()
     if not options.gear:
