@@ -20,6 +20,19 @@ CREATE MACRO band_end(label) AS coalesce(
     'infinity'
 );
 
+-- Whether an item is a code or a category, and not an attribute or detention.
+CREATE MACRO is_deficiency(item) AS regexp_full_match(item, '\d+');
+
+-- Items, and then the names that a map has for them, so that cutting the text short hides no item.
+CREATE MACRO items_in_words(items, known) AS concat_ws(
+    ' ',
+    array_to_string(items, ' + '),
+    printf(
+        CASE WHEN len(items) > 1 THEN '(%s)' ELSE '%s' END,
+        nullif(array_to_string(list_transform(items, lambda item: known[item]), '; '), '')
+    )
+);
+
 -- A term of the log-likelihood ratio (G) statistic.
 CREATE MACRO g_term(observed, expected) AS
 CASE WHEN observed > 0 AND expected > 0 THEN 2 * observed * ln(observed / expected) ELSE 0 END;

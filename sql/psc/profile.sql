@@ -143,14 +143,16 @@ QUALIFY
     <= CASE WHEN list_contains($shown_whole, dimension) THEN $most_groups ELSE $few_groups END
 ORDER BY position;
 
--- step: totals (view). One row, for the summary.
+-- step: totals (view). One row, for the summary: the total, or in mixed data that of the full inspections.
 SELECT
     ave_def,
     ave_def_detained,
     def_per_det,
+    position > 1 AS is_of_full_inspections,
     (SELECT count(*) FROM {profile}) - (SELECT count(*) FROM {printed_profile}) AS hidden_groups
 FROM {profile}
-WHERE position = 1;
+ORDER BY ($is_mixed AND dimension = 'source' AND value = 'full inspections') DESC, position ASC
+LIMIT 1;
 
 -- step: printed_categories (view). For the printout.
 SELECT

@@ -5,7 +5,7 @@
 --     attributes(inspection_id, dimension, value), strata(inspection_id, value, n_deficiencies), names(item, name),
 --     periods(inspection_id, value)
 -- outputs: with_outcome, labels, baskets, exclusive_pairs, left_only_items, size_counts, stratum_sizes,
---     stratified_baskets, stratum_baskets, stratum_periods, one_period, named_items
+--     stratified_baskets, stratum_baskets, stratum_periods, stratum_counts, one_period, named_items
 -- portable: no
 
 -- step: with_outcome. The inspections that can tell what leads to detention. An unknown outcome is no release,
@@ -52,10 +52,10 @@ SELECT
 FROM {deficiencies}
 WHERE $with_categories;
 
--- step: baskets (view, unless reads_inspections). One row per item of an inspection.
+-- step: baskets (view, unless has_traits). One row per item of an inspection.
 SELECT * FROM {deficiency_items};
 
--- step: baskets (view, when reads_inspections). The same, with attributes and detention.
+-- step: baskets (view, when has_traits). The same, with attributes and detention.
 SELECT *
 FROM {deficiency_items}
 WHERE NOT $with_detention OR basket IN (SELECT i.inspection_id FROM {inspections} AS i)
@@ -121,6 +121,13 @@ SELECT
     periods.value
 FROM {periods}
 SEMI JOIN {strata} ON periods.inspection_id = strata.inspection_id AND coalesce(strata.value, 'unknown') = $stratum;
+
+-- step: stratum_counts (view). The number of deficiencies of each inspection of one stratum, in the form of a period.
+SELECT
+    inspection_id,
+    CAST(n_deficiencies AS VARCHAR) AS value
+FROM {strata}
+WHERE coalesce(strata.value, 'unknown') = $stratum;
 
 -- step: one_period (view). Puts all inspections in one period, to count sets in the whole.
 SELECT DISTINCT

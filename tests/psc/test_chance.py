@@ -132,3 +132,25 @@ def test_the_default_count_for_codes_grows_with_the_history():
     table = pa.table({"id": np.arange(100_000), "code": np.full(100_000, 7105)})
     assert psc_rules(table, level="code").settings.select("min_count").fetchall() == [(50,)]
     assert psc_rules(table.slice(0, 99), level="code").settings.select("min_count").fetchall() == [(30,)]
+
+
+def test_wear_explains_neither_detention_nor_a_rule_with_an_attribute():
+    baskets, chance = worn_ships(3), random.Random(3)
+    old = [chance.random() < len(basket) / 8 for basket in baskets]
+    detained = [chance.random() < len(basket) / 20 + 0.4 * ("01214" in basket) for basket in baskets]
+    table = table_of(baskets, detained=detained, hull=["old" if each else "new" for each in old])
+
+    def judged(**options):
+        rules = psc_rules(table, level="code", **options).rules.filter("p_adjusted < 0.05")
+        return {
+            (*left, *right): beats
+            for left, right, beats in rules.select("antecedent, consequent, beats_chance").fetchall()
+        }
+
+    for_detention = judged(target="detained", max_size=2)
+    assert len(for_detention) == len(CODES)
+    assert [rule for rule, beats in for_detention.items() if beats] == [("01214", "detained")]
+    with_attribute = {
+        rule: beats for rule, beats in judged(attribute="hull", max_size=3).items() if "hull=old" in rule
+    }
+    assert {(len(rule), beats) for rule, beats in with_attribute.items()} == {(2, True), (3, False)}

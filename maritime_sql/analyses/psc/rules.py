@@ -43,6 +43,7 @@ def psc_rules(runner: DuckRunner, source: object, options: PscRulesOptions) -> F
                 "not say which ships were detained. Name that column with "
                 f"{option_name('column', 'detained=NAME')}."
             )
+    has_traits = with_detention or bool(attributes)
     strata = dimensions.values(runner, inspections, by or ["all"])
     items = runner.run(
         "psc/transactions",
@@ -56,14 +57,17 @@ def psc_rules(runner: DuckRunner, source: object, options: PscRulesOptions) -> F
         with_codes=options.level != "category",
         with_categories=options.level != "code",
         with_detention=with_detention,
-        reads_inspections=with_detention or bool(attributes),
+        has_traits=has_traits,
     )
     mining = MiningConfig.of(options)._replace(
         target=targets, confident_sets=options.denominator == "containing"
     )
     settings = Settings(
         runner,
-        RulesConfig(mining, threshold_pairs(options.thresholds), is_stratified=bool(by)),
+        RulesConfig(
+            mining, threshold_pairs(options.thresholds), is_stratified=bool(by), has_traits=has_traits
+        ),
+        strata=strata,
         labels=items.labels,
         names=history.names,
         size_counts=items.size_counts,
@@ -127,7 +131,7 @@ def _strata(
             periods=periods,
             stratum=name,
         )
-        yield Stratum(name, size, own.stratum_baskets, own.get("stratum_periods"))
+        yield Stratum(name, size, own.stratum_baskets, own.get("stratum_periods"), len(sizes))
 
 
 def _previews(

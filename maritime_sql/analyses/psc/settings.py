@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from maritime_sql.analyses.psc.periods import count_sets, rules_by_period
 from maritime_sql.engine.runner import Runner
-from maritime_sql.engine.tables import Table
+from maritime_sql.engine.tables import Outputs, Table
 from maritime_sql.errors import BudgetError, option_name
 from maritime_sql.mining.config import MiningConfig
 from maritime_sql.mining.miner import Mined, MiningFacts, mine
@@ -17,12 +17,15 @@ from maritime_sql.options.psc import LEAST_CODE_COUNT, LEAST_CODE_SUPPORT
 
 _OWN_TABLES = ("settings", "network", "rule_periods", "stability")
 _LONGEST_UNION = 32
+_SIGNIFICANCE = 0.05
 
 
 class RulesConfig(NamedTuple):
     mining: MiningConfig
     threshold_pairs: Sequence[tuple[float, float]]
     is_stratified: bool
+    has_traits: bool
+    """Whether attributes or detention are among the items."""
 
 
 class Stratum(NamedTuple):
@@ -33,6 +36,7 @@ class Stratum(NamedTuple):
     baskets: Table
     periods: Table | None
     """`inspection_id, value`, for `--stability`."""
+    n_strata: int = 1
 
 
 @dataclass
@@ -43,6 +47,7 @@ class Settings:
     config: RulesConfig
     labels: Table
     names: Table
+    strata: Table
     size_counts: Table
     exclusive_pairs: Table | None
     left_only_items: Table | None
@@ -70,15 +75,7 @@ class Settings:
             tables, small_sets = mined.tables, None
             if rules := tables["rules"]:
                 small_sets = self._small_sets(mined, loosest, stratum)
-                tables["rules"] = runner.output(
-                    "psc/rules",
-                    "judged_rules",
-                    mined_rules=rules,
-                    small_sets=small_sets,
-                    size_counts=self.size_counts,
-                    stratum=stratum.name or "all",
-                    items=transactions.n_items,
-                )
+                tables["rules"] = self._judged(rules, small_sets, stratum, transactions.n_items)
             for setting in settings:
                 self._keep(mined, setting, stratum, small_sets)
 
@@ -115,6 +112,26 @@ class Settings:
         sets = self.runner.output("psc/rules", "needed_sets", mined_rules=mined.tables["rules"])
         whole = self.runner.output("psc/transactions", "one_period", baskets=stratum.baskets)
         return count_sets(self.runner, sets, stratum.baskets, self.labels, whole).set_counts
+
+    def _judged(self, rules: Table, small_sets: Table, stratum: Stratum, n_items: int) -> Table:
+        """The rules, each compared with what it would be in shuffled data."""
+        runner, name, by_size = self.runner, stratum.name or "all", Outputs()
+        if self.config.has_traits:
+            traits = runner.output("psc/chance", "trait_sets", mined_rules=rules)
+            sizes = runner.output("psc/transactions", "stratum_counts", strata=self.strata, stratum=name)
+            by_size = count_sets(runner, traits, stratum.baskets, self.labels, sizes)
+        return runner.output(
+            "psc/chance",
+            "judged_rules",
+            mined_rules=rules,
+            small_sets=small_sets,
+            size_counts=self.size_counts,
+            stratum=name,
+            has_traits=self.config.has_traits,
+            items=n_items,
+            significance=_SIGNIFICANCE / stratum.n_strata,
+            **by_size,
+        )
 
     def _keep(self, mined: Mined, setting: MiningConfig, stratum: Stratum, small_sets: Table | None) -> None:
         runner, min_count = self.runner, setting.min_count

@@ -13,7 +13,7 @@ from maritime_sql.units import counted
 
 Facts = Mapping[str, Any]
 
-RULES_HEADING = "Top rules by excess, the number of inspections beyond what chance would give"
+RULES_HEADING = "Top rules by excess, the number of inspections beyond chance, without their longer variants"
 
 _MOST_CLUES_NAMED = 8
 _USUAL_HIGHEST_DETENTION_RATE = 0.4
@@ -81,6 +81,7 @@ def profile_conclusion(facts: Facts) -> str:
     if facts["ave_def"] is None:
         return "No inspection has a known number of deficiencies."
     subject = "A detained ship" if "detained_only" in caveats_of(facts) else "An inspection"
+    subject = "A full inspection" if facts["is_of_full_inspections"] else subject
     return f"{subject} had {facts['ave_def']:.1f} deficiencies on average."
 
 
