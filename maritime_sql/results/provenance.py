@@ -33,7 +33,9 @@ def side_files(options_class: type[RunOptions], record: dict[str, Any]) -> list[
 
 def source_texts(source: object, queries: Collection[str]) -> list[str] | None:
     """Its queries and absolute paths. None if some is in memory or on standard input, and so is gone."""
-    members: list[Any] = [] if source is None else list(source) if isinstance(source, list | tuple) else [source]
+    members: list[Any] = (
+        [] if source is None else list(source) if isinstance(source, list | tuple) else [source]
+    )
     if not all(isinstance(each, str | os.PathLike) and each != "-" for each in members):
         return None
     return [each if each in queries else str(Path(each).expanduser().absolute()) for each in members]

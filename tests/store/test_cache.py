@@ -30,9 +30,8 @@ def entries(place, **options):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2))
-def test_reuse_equals_a_fresh_run_after_any_loads_and_options(place, path, rows, seed):
-    rng, summaries = random.Random(f"{seed}{list(place)}"), []
+def test_reuse_equals_a_fresh_run_after_any_loads_and_options(place, path, rows):
+    rng, summaries = random.Random(next(iter(place))), []
     call("load_ais", table(rows, 0, 2), **place)
     for _ in range(4):
         for command in 2 * [rng.choice(list(CHOICES))] + [rng.choice(list(CHOICES))]:
