@@ -83,7 +83,10 @@ def tracks_of(runner: DuckRunner, ais: AisInput, config: CleaningConfig) -> Trac
 
 
 def _unsorted(runner: DuckRunner, ais: AisInput) -> Tracks:
-    stations = number_stations(runner, ais.vessels, ids_are_mmsi=ais.ids_are_mmsi, clean=False)
+    def compute() -> dict[str, Table]:
+        return {"stations": number_stations(runner, ais.vessels, ids_are_mmsi=ais.ids_are_mmsi, clean=False)}
+
+    stations = runner.reuse("stations", [ais.vessels], ais.ids_are_mmsi, compute).stations
     made = as_read(runner, ais.positions.distribute(), stations)
     removed = runner.output("tracks/totals", "none_removed")
     rejects = runner.output("tracks/totals", "rejects", unread=ais.rejects, removed=removed)

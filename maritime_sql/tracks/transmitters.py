@@ -174,29 +174,38 @@ class Association:
     def _is_detour(self, at: int, number: int | None) -> bool:
         """Whether a piece that the ship could have reached is a short burst that later fixes contradict."""
         piece, last = self._pieces[at], self.last_seen[number] if number else None
-        following = bisect_right(self._conflicts, at)
-        rival_at = self._conflicts[following] if following < len(self._conflicts) else None
-        if rival_at is None or self._starts_s[rival_at] > piece.first.epoch_s + self._limits.look_ahead_s:
-            return (
-                last is None and piece.is_conflict and piece.n_fixes == 1 and not self._outlook(at).own.span_s
-            )
-        rival = self._pieces[rival_at].first
-        if rival_at > at + 2 and rival.epoch_s > piece.first.epoch_s + 2 * BURST_S:
-            return False
-        if rival_at > at + 1 and self._pieces[rival_at - 1].last.reaches(rival, self._limits.max_steady_m_per_s):
-            return False
-        is_tie = rival.epoch_s == piece.first.epoch_s
+        rival = self._rival_of(at, is_first=last is None)
+        # Without an earlier fix to go by, a fix in conflict with all around it is no ship's.
+        may_be_stray = last is None and piece.n_fixes == 1
+        if rival is None:
+            return may_be_stray and piece.is_conflict and self._outlook(at).own.n_fixes == 1
         is_nearer = last is None or last.distance_m(piece.first) <= last.distance_m(rival)
-        if last and is_nearer and not is_tie:
+        if last and is_nearer and rival.epoch_s > piece.first.epoch_s:
             return False
         outlook = self._outlook(at)
-        if outlook.own.is_sustained or outlook.shows_own_transmitter():
+        own, rivals = outlook.own, [*outlook.unknown, *([outlook.known[number]] if number else [])]
+        if own.is_sustained or outlook.shows_own_transmitter():
             return False
-        rivals = [*outlook.unknown, *([outlook.known[number]] if number else [])]
-        strongest = max((chain.n_fixes for chain in rivals), default=0)
-        if last is None and outlook.own.n_fixes == 1 and len(rivals) + piece.is_conflict >= 2:
+        if may_be_stray and own.n_fixes == 1 and len(rivals) + piece.is_conflict >= 2:
             return True
-        return strongest > outlook.own.n_fixes or (strongest == outlook.own.n_fixes and not is_nearer)
+        strongest = max((chain.n_fixes for chain in rivals), default=0)
+        return strongest > own.n_fixes or (strongest == own.n_fixes and not is_nearer)
+
+    def _rival_of(self, at: int, *, is_first: bool) -> Fix | None:
+        """The fix at the next conflict, if that may be the end of a burst which begins with this piece."""
+        following = bisect_right(self._conflicts, at)
+        if following == len(self._conflicts):
+            return None
+        piece, rival_at = self._pieces[at], self._conflicts[following]
+        before, rival = self._pieces[rival_at - 1].last, self._pieces[rival_at].first
+        ahead_s = rival.epoch_s - piece.first.epoch_s
+        if ahead_s > self._limits.look_ahead_s or (rival_at > at + 2 and ahead_s > 2 * BURST_S):
+            return None
+        # A fast segment or a small shift is no reason to doubt a whole run of fixes.
+        is_slight = before.reaches(rival, self._limits.max_steady_m_per_s) or (
+            is_first and before.distance_m(rival) <= _APART_M
+        )
+        return None if is_slight and (rival_at > at + 1 or piece.n_fixes > 2) else rival
 
     def _transmitter_after_jump(self, at: int, nearest_first: list[int]) -> int:
         """No transmitter could have reached the piece. It is a new one, a lasting jump or an outlier."""
