@@ -18,7 +18,7 @@ item = pl.col("code").str.head(digits).cast(pl.Int32)
 grouped = rows.select("inspection_id", item).group_by("inspection_id").agg(pl.col("code").drop_nulls())
 baskets = grouped.collect()["code"].to_list()
 inspections = len(baskets)
-min_count = -(-inspections // 100) if level == "category" else 30
+min_count = -(-inspections // 100) if level == "category" else max(30, -(-inspections // 2000))
 
 found = fim.arules(baskets, supp=-min_count, conf=confidence_percent - 1e-6, zmin=2, report="abh", mode="o")
 counts = {(right, frozenset(left)): figures for right, left, *figures in found}

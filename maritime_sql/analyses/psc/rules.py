@@ -150,7 +150,7 @@ def _previews(
             "psc/rules", "first_settings", settings=tables["settings"], most=_SETTINGS_SHOWN
         )
         previews.append(
-            (f"Settings (the first {_SETTINGS_SHOWN} at most)", summary.without(runner, first, hidden))
+            ("Settings, in order from the first", summary.without(runner, first, hidden))
         )
     if not tables["rules"]:
         return previews
