@@ -1,9 +1,9 @@
 -- Handles the rows of an online run that are not final yet.
 -- inputs: positions(vessel_id, epoch_s, lon, lat, sog), held(vessel_id, epoch_s, lon, lat),
---     ports(port, lon, lat), marked(is_final),
---     removed(reason, vessel_id, ts, lon, lat), late(vessel_id, epoch_s, lon, lat)
--- outputs: oldest, interval_sample, coverage, not_held,
---     vessels, fixes, next_waiting, final, open, rejected, ports_digest
+--     ports(port, lon, lat), marked(is_final), removed(reason, vessel_id, ts, lon, lat),
+--     late(vessel_id, epoch_s, lon, lat)
+-- outputs: oldest, interval_sample, coverage, not_held, vessels, fixes, next_waiting, final, open,
+--     rejected, ports_digest
 -- portable: no
 
 -- step: oldest (view). One row: the earliest time.

@@ -90,6 +90,7 @@ def test_the_papers_six_objects():
         ((10.0, 80.0), (10.05, 80.0), "965m", "966m"),
     ],
 )
+@pytest.mark.slow
 def test_distances(a, b, too_short, enough):
     rows = table([("a", at(), *a), ("b", at(), *b)])
     found = [

@@ -72,7 +72,8 @@ def test_a_boat_and_its_gear_are_no_group():
     assert rows_of(clusters(rows, gear=True).groups, "size") == [(6,), (6,)]
 
 
-@pytest.mark.parametrize("every_s", [3600, pytest.param(3 * 3600, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("every_s", [3600, 3 * 3600])
+@pytest.mark.slow
 def test_ships_that_report_rarely_and_at_different_times_make_a_group(every_s):
     chance, rows = random.Random(every_s), []
     for n in range(6):

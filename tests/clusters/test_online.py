@@ -187,6 +187,7 @@ def test_the_state_keeps_only_recent_rows(tmp_path):
             assert 0 < state.sql(f"SELECT count(*) FROM {rows}").fetchall()[0][0] < 8 * 60
 
 
+@pytest.mark.slow
 def test_other_options_or_another_file_are_refused(tmp_path, ports):
     rows, state = table(milling(0, minutes=5)), tmp_path / "state"
     clusters(rows, state=state, **ALIGNED)

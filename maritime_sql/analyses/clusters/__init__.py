@@ -9,10 +9,10 @@ from maritime_sql.results.run import public
 
 @public(ClustersOptions)
 def clusters(runner: DuckRunner, source: object, options: ClustersOptions) -> Findings:
-    """Find sets of ships that stay together for a while.
+    """Find flocks and convoys: groups of ships that stay together for a while.
 
-    The result has `groups`, `group_members`, `group_paths`, `class_shares` and `rejects`, and `sweep` if one
-    was asked for.
+    The result has `groups`, `group_members`, `group_paths`, `top_groups`, `class_shares` and `rejects`. A
+    batch run on trips adds `sample_trip`, and a sweep adds `sweep` and `sweep_curves`.
     """
     if options.is_online:
         from maritime_sql.analyses.clusters.online import run_online

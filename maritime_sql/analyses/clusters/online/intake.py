@@ -65,13 +65,9 @@ class Intake:
                 f"Most of the input is too late: {counted(self._n_lost, 'position')} of "
                 f"{self.n_accepted + self.late.count():,} came more than {duration_text(self._lateness_s)} "
                 f"behind {utc_time(feed_time_s)} UTC, which the feed had reached. "
-                + (
-                    "Send the rows in time order"
-                    if self._is_feed
-                    else "The state is unchanged. Give the files in time order"
-                )
-                + f" to a new state, start one with a longer {option_name('lateness')}, or leave out the "
-                f"late rows with {option_name('start')}."
+                f"{'' if self._is_feed else 'The state is unchanged. '}Give the input to a new state in time "
+                f"order or with a longer {option_name('lateness')}, or leave out the late rows with "
+                f"{option_name('start')}."
             )
 
     def facts(self) -> dict[str, Any]:
