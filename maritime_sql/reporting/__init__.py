@@ -54,7 +54,8 @@ def report(results: Result | list[Result] | None = None, /, **given: Any) -> Rep
     >>> import tempfile
     >>> import maritime_sql
     >>> from maritime_sql.samples import SYNTHETIC_INSPECTIONS
-    >>> with tempfile.TemporaryDirectory() as folder, maritime_sql.psc_profile(SYNTHETIC_INSPECTIONS) as result:
+    >>> result = maritime_sql.psc_profile(SYNTHETIC_INSPECTIONS)
+    >>> with tempfile.TemporaryDirectory() as folder:
     ...     maritime_sql.report(result, html=f"{folder}/profile.html").path.name
     'profile.html'
     """

@@ -31,7 +31,7 @@ def case_file(stored: Stored) -> tuple[list[Section], list[str], list[str]]:
     }
     own = {name: listing for name, listing in own.items() if listing.rows.count()}
     sections = [
-        replace(section, findings=[], headline=None, notes=[], parts=parts)
+        replace(section, findings=[], headline=None, notes=[], parts=[*parts])
         for section in whole
         if (parts := [own[part.name] for part in section.parts if part.name in own])
     ]
@@ -79,8 +79,10 @@ def _about(stored: Stored, vessel_id: str, listings: dict[str, Listing], rows: d
     ship = stored.ship(vessel_id)
     return sentences(
         *(
-            f"{ship} sent {counted(row['n_positions'], 'position')} {period(row['first_ts'], row['last_ts'])}."
+            f"{ship} sent {counted(row['n_positions'], 'position')} "
+            f"{period(row['first_ts'], row['last_ts'])}."
             for row in heard
         ),
-        f"{'It' if heard else ship} appears in {listed(tallies, most=len(tallies)) or 'none of the results'}.",
+        f"{'It' if heard else ship} appears in "
+        f"{listed(tallies, most=len(tallies)) or 'none of the results'}.",
     )

@@ -174,7 +174,7 @@ def dashed_line(channel: str, value: float) -> Spec:
 
 
 def timeline(rows: Sequence[Row], y: Spec, colours: Mapping[str, str]) -> Spec:
-    """A bar from each row's `start_ts` to its `end_ts`. A click follows its `link`, and the selected one stands out."""
+    """A bar from each row's `start_ts` to its `end_ts`. A click follows the row's `link`."""
     is_selected = "datum.link == selected"
     # A flock is often a convoy too, so each series has its own side of the line.
     beside = {"expr": f"datum.series == {json.dumps(next(iter(colours)))} ? -2.5 : 2.5"}

@@ -102,7 +102,8 @@ def _on_tracks(stored: Stored, tracks: Tracks) -> str:
     if not stored.positions_name:
         return NO_POSITIONS
     return sentences(
-        f"Tracks are simplified, and lie within {_ROUNDING_FACTOR * tracks.error_m + 10:,.0f} m of the fixes.",
+        f"Tracks are simplified, and lie within {_ROUNDING_FACTOR * tracks.error_m + 10:,.0f} m of the "
+        "fixes.",
         f"Only one fix in every {duration_text(tracks.period_s)} was used." if tracks.period_s else "",
         "They lack the time in port." if stored.positions_name == "trips.positions" else "",
         "A dotted line crosses a silence, and a hollow ship is silent at the time shown.",

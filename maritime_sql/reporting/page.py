@@ -34,7 +34,7 @@ _ON_RUNS = "Each line shows what differed from the defaults. Open it for the run
 def page_html(
     stored: Stored, sections: Sequence[Section], opening: Finding | None, case_ships: Sequence[str]
 ) -> str:
-    """`opening` cites the row or ship that is selected at first. With `case_ships`, the page is their case file."""
+    """`opening` cites what is selected at first. With `case_ships`, the page is their case file."""
     shown = [section for section in sections if section.name != "case"]
     parts = [part for section in shown for part in section.parts]
     listings = [part for part in parts if isinstance(part, Listing)]
@@ -138,7 +138,8 @@ def _section(section: Section, tables: dict[str, PackedTable], runs: Sequence[Ru
     ]
     if section.name == "runs":
         cards.append(
-            f'<div class="card"><h3>Parameters</h3><p class="caption">{_ON_RUNS}</p>{"".join(map(_run, runs))}</div>'
+            '<div class="card"><h3>Parameters</h3><p '
+            f'class="caption">{_ON_RUNS}</p>{"".join(map(_run, runs))}</div>'
         )
     return (
         f'<section id="{section.name}"><h2>{escape(section.title)}{_badges(list(section.caveats))}</h2>'
@@ -150,7 +151,8 @@ def _section(section: Section, tables: dict[str, PackedTable], runs: Sequence[Ru
 
 def _heading(tag: str, part: Part, caption: str) -> str:
     return (
-        f'<{tag} class="heading"><h3>{escape(part.title)}{_badges(part.caveats)}</h3><span class="tools"></span>'
+        f'<{tag} class="heading"><h3>{escape(part.title)}{_badges(part.caveats)}</h3><span '
+        'class="tools"></span>'
         f'<p class="caption">{escape(caption)}</p></{tag}><div class="controls"></div>'
     )
 
@@ -163,7 +165,8 @@ def _figure(figure: Part) -> str:
         else '<div class="drawing"></div>'
     )
     return (
-        f'<figure class="card{" half" * is_half}" id="{figure.name}">{_heading("figcaption", figure, figure.caption)}'
+        f'<figure class="card{" half" * is_half}" '
+        f'id="{figure.name}">{_heading("figcaption", figure, figure.caption)}'
         f'{drawing}<p class="caption view-note"></p></figure>'
     )
 
@@ -175,7 +178,8 @@ def _table(table: PackedTable) -> str:
         f"<b>{escape(each.heading)}:</b> {escape(each.meaning)}" for each in table.columns if each.meaning
     )
     return (
-        f'<div class="card table{" selectable" * bool(listing.shows)}" id="{listing.name}">{_heading("div", listing, caption)}'
+        f'<div class="card table{" selectable" * bool(listing.shows)}" '
+        f'id="{listing.name}">{_heading("div", listing, caption)}'
         f'<div class="grid"></div><p class="caption terms">{terms}</p></div>'
     )
 

@@ -69,7 +69,7 @@ def ships_in(stored: Stored, listings: Sequence[Listing]) -> set[str]:
 def pack_tables(
     stored: Stored, listings: Sequence[Listing], cited: Mapping[str, list[str]], directory: Directory
 ) -> dict[str, PackedTable]:
-    """Each table's first rows, and those that are cited. Without `--top`, the largest are halved until all fit."""
+    """Each table's first rows, and those cited. Without `--top`, the largest are halved until all fit."""
 
     def packed(listing: Listing, most: int) -> PackedTable:
         values = _values(stored, listing, most, cited.get(listing.name, []), directory)
@@ -115,7 +115,7 @@ def _as_json(column: Column) -> str:
     if column.kind in ("count", "duration"):
         return f"TRY_CAST({amount} AS BIGINT)"
     if column.kind == "number":
-        return f"CASE WHEN isfinite({amount}) THEN round({amount}, {4 if column.key in ('lon', 'lat') else 3}) END"
+        return f"CASE WHEN isfinite({amount}) THEN round({amount}, 4) END"
     if column.kind in ("percent", "probability"):
         return f"CASE WHEN isfinite({amount}) THEN CAST(printf('%.4g', {amount}) AS DOUBLE) END"
     return value

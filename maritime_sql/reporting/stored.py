@@ -17,11 +17,11 @@ from maritime_sql.options.report import ReportOptions
 from maritime_sql.reporting.maps.frame import Frame, Numbers, seam_deg
 from maritime_sql.reporting.parts import Row
 from maritime_sql.results.datasets import AIS
-from maritime_sql.results.tracks import TRACKS, tracks_in
 from maritime_sql.results.opening import open_store
 from maritime_sql.results.record import Run
 from maritime_sql.results.result import Result
 from maritime_sql.results.staleness import stale_runs, stale_sentences
+from maritime_sql.results.tracks import TRACKS, tracks_in
 from maritime_sql.tracks.coast import LAND_CELLS
 from maritime_sql.units import duration_s
 
@@ -29,11 +29,11 @@ BUSY_SQUARE_DEG = 0.002
 
 _IDENTITY_COLUMNS = ("vessel_id", "name", "imo", "ship_type")
 _STRAY_SHARE = 0.0005
-"""So many positions on each side may fall outside a frame: one stray fix must not shrink the rest to a dot."""
+"""So many positions on each side may fall outside a frame, so that a stray fix cannot shrink the rest."""
 
 
 class Stored:
-    """Tables by `schema.table`. Older stores lack some tables and columns, so sections ask before they read."""
+    """Tables by `schema.table`. An older store lacks some, so sections ask before they read."""
 
     def __init__(
         self, runner: DuckRunner, options: ReportOptions, tables: Mapping[str, Table], runs: Sequence[Run]
@@ -56,16 +56,14 @@ class Stored:
         return self.has(name) and self[name].count() > 0
 
     def run(self, command: str) -> Run:
-        return next(run for run in reversed(self.runs) if run.command == command)
+        return [run for run in self.runs if run.command == command][-1]
 
     def conclusion(self, command: str) -> str:
         """What a run found, or why it found nothing. Version 0.1 stored only the whole summary."""
         run = self.run(command)
-        return " ".join(
-            [run.conclusion, *run.summary[run.summary.index(run.conclusion) + 1 :]]
-            if run.conclusion in run.summary
-            else run.summary
-        )
+        # The sentences after the conclusion say what was left out, and what would give a result.
+        start = run.summary.index(run.conclusion) if run.conclusion in run.summary else 0
+        return " ".join(run.summary[start:])
 
     def select(self, table: Table | str, order: str = "", where: str = "true", /, **added: str) -> Table:
         """A view of a table in order, with more columns, each given as a SQL expression.

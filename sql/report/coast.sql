@@ -3,7 +3,8 @@
 -- outputs: corners
 -- portable: no
 
--- step: corners (view). The corners of the rings that reach into the box, in the file's order. Those outside are
+-- step: corners (view). The corners of the rings that reach into the box, in the file's order. Those outside
+-- are
 -- pressed onto its border, which leaves the inside as it is.
 SELECT
     ring,

@@ -1,4 +1,5 @@
--- Finds when and where the ships of recurring sets met. A meeting is an instance that holds all of a set's ships.
+-- Finds when and where the ships of recurring sets met. A meeting is an instance that holds all of a set's
+-- ships.
 -- inputs: instances(instance_id, vessel_id, slot_ts, lon, lat), sets(id, ships), ships(ship_no, vessel_id)
 -- outputs: meetings, layers, places, visits
 -- portable: no
@@ -60,9 +61,12 @@ INNER JOIN {ships} ON instances.vessel_id = ships.vessel_id;
 
 -- step: places. One row per kept instance, numbered from 0 in order of time.
 SELECT
-    *,
+    slot_s,
+    lon,
+    lat,
     row_number() OVER (ORDER BY slot_s, lon, lat) - 1 AS place_no
-FROM (SELECT DISTINCT slot_s, lon, lat FROM {kept})
+FROM {kept}
+GROUP BY slot_s, lon, lat
 ORDER BY place_no;
 
 -- step: visits (view). One row per ship and kept instance that holds it.

@@ -1,6 +1,6 @@
 -- Names the ships of the page, and ties inspections to them.
--- inputs: vessels(vessel_id, name, imo, ship_type), inspections(inspection_id, inspection_date, imo, ship_name,
---     ship_type), deficiencies(inspection_id, code)
+-- inputs: vessels(vessel_id, name, imo, ship_type), inspections(inspection_id, inspection_date, imo,
+--     ship_name, ship_type), deficiencies(inspection_id, code)
 -- outputs: identities, inspected, inspected_ships
 -- portable: no
 
@@ -13,7 +13,8 @@ SELECT
 FROM {vessels}
 GROUP BY vessel_id;
 
--- step: inspected. One row per inspection, with the AIS ids of its IMO number, or else an id made from that number.
+-- step: inspected. One row per inspection, with the AIS ids of its IMO number, or else an id made from that
+-- number.
 WITH hulls AS (
     SELECT
         plain_imo(imo) AS imo,

@@ -34,7 +34,8 @@ SELECT
     arg_max(group_id, (size, -group_id)) AS largest_id
 FROM {groups};
 
--- step: groups_with_paths (view). One row per group, with the path of its middle thinned to about so many points.
+-- step: groups_with_paths (view). One row per group, with the path of its middle thinned to about so many
+-- points.
 WITH thinned AS (
     SELECT *
     FROM {group_paths}
@@ -61,7 +62,8 @@ FROM {groups}
 LEFT JOIN paths ON groups.group_id = paths.group_id;
 
 -- step: support_curves (view). One row per point on the curve of support against rank, for each size of set.
--- A long curve keeps only ranks that grow by a constant factor, which is all that a logarithmic axis can show.
+-- A long curve keeps only ranks that grow by a constant factor, which is all that a logarithmic axis can
+-- show.
 WITH by_support AS (
     SELECT
         size,
@@ -81,7 +83,8 @@ FROM by_support
 WHERE rank IN (1, sets) OR floor(10 * ln(rank)) > floor(10 * ln(greatest(rank - 1, 1)))
 ORDER BY size, rank;
 
--- step: falling_curve (view). Values from the highest down, each with the rank of the last of its `weight` cases.
+-- step: falling_curve (view). Values from the highest down, each with the rank of the last of its `weight`
+-- cases.
 -- A long curve keeps one point for each step that the eye can see on either axis.
 WITH points AS (
     SELECT
@@ -99,9 +102,8 @@ SELECT
     CAST(rank AS BIGINT) AS rank,
     mean
 FROM points
-QUALIFY row_number() OVER (
-    PARTITION BY ceil($points * rank / cases), ceil($points * value / highest) ORDER BY rank DESC
-) = 1
+WINDOW visible_step AS (PARTITION BY ceil($points * rank / cases), ceil($points * value / highest))
+QUALIFY points.rank = max(points.rank) OVER visible_step
 ORDER BY rank;
 
 -- step: strongest_edges (view). The edges of a network that exceed chance most, by Pearson's residual.
@@ -112,7 +114,8 @@ FROM {network}
 ORDER BY (count - count / lift) / sqrt(count / lift) DESC, source ASC, target ASC
 LIMIT $most;
 
--- step: convergence (view). One row per generation of the genetic search, averaged over the runs that reached it.
+-- step: convergence (view). One row per generation of the genetic search, averaged over the runs that reached
+-- it.
 SELECT
     generation,
     count(*) AS runs,

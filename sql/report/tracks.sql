@@ -16,7 +16,7 @@ WHERE positions.lon != 0 OR positions.lat != 0;
 -- step: hours (view). One row: the fixes, and the hours in which a ship was heard, summed over the ships.
 SELECT
     count(*) AS fixes,
-    count(DISTINCT (ship_no, epoch_s // 3600)) AS hours
+    count(DISTINCT row(ship_no, epoch_s // 3600)) AS hours
 FROM {wanted};
 
 -- step: fixes (view, unless period_s). Every fix, by ship and time.
@@ -26,7 +26,9 @@ ORDER BY ship_no, epoch_s, lon, lat;
 -- step: fixes (view, when period_s). Each ship's first fix in each period, where all would not fit in memory.
 SELECT
     ship_no,
-    unnest(min({ 'epoch_s': epoch_s, 'lon': lon, 'lat': lat }))
+    min(epoch_s) AS epoch_s,
+    arg_min(lon, row(epoch_s, lon, lat)) AS lon,
+    arg_min(lat, row(epoch_s, lon, lat)) AS lat
 FROM {wanted}
-GROUP BY ship_no, epoch_s // $period_s
+GROUP BY ship_no, wanted.epoch_s // $period_s
 ORDER BY ALL;

@@ -39,7 +39,8 @@ FROM {located}
 GROUP BY round(lon)
 QUALIFY count(*) > $stray_share / 10 * sum(count(*)) OVER ();
 
--- step: extent (view). One row: the bounds of nearly all positions, with longitude counted east from the seam.
+-- step: extent (view). One row: the bounds of nearly all positions, with longitude counted east from the
+-- seam.
 SELECT
     quantile_disc((lon - $seam + 720) % 360 + $seam, $shares) AS lon,
     quantile_disc(lat, $shares) AS lat
@@ -64,7 +65,8 @@ FROM pixels
 WHERE x >= 0 AND x < $columns AND y >= 0 AND y < $rows
 GROUP BY ALL;
 
--- step: busy_places (view). One row per small square in which two or more ships were heard, the busiest first.
+-- step: busy_places (view). One row per small square in which two or more ships were heard, the busiest
+-- first.
 -- Only positions in the grid cells that hold some land are counted; reference/land.md describes that grid.
 WITH cells AS (
     SELECT DISTINCT

@@ -100,7 +100,10 @@ def test_the_largest_tables_give_way_when_the_page_would_be_too_large(sample, tm
 
 def test_the_support_curves_end_at_the_stored_extremes_above_the_threshold(sample):
     (view,) = packs_of(sample / "report.html")["page"]["charts"]["cooccur-support"]["views"]
-    query = "SELECT size, max(count) AS most, min(count) AS least, count(*) AS sets, max(denominator) AS total FROM t GROUP BY size"
+    query = (
+        "SELECT size, max(count) AS most, min(count) AS least, count(*) AS sets, max(denominator) AS total "
+        "FROM t GROUP BY size"
+    )
     for row in stored_rows(sample, "cooccur.itemsets", query):
         curve = [
             (point["rank"], point["count"])
@@ -134,7 +137,8 @@ def test_each_arrow_of_the_network_has_the_figures_of_its_own_pair(sample):
         (
             "cooccur",
             {"cell": "1nmi", "paper": True, "min_support": 0.1},
-            "cooccur-map-set-1 cooccur-layers cooccur-single-support cooccur-confidence cooccur-candidates-size-2",
+            "cooccur-map-set-1 cooccur-layers cooccur-single-support cooccur-confidence "
+            "cooccur-candidates-size-2",
         ),
         ("trips", {}, "density activity trip-classes"),
         (

@@ -46,7 +46,8 @@ def test_every_part_is_drawn_within_the_window_and_without_the_network(sample, v
     draw_everything(page)
     widths = page.eval_on_selector_all(
         "figure",
-        "all => all.map(each => [each.id, each.querySelector('.map:has(canvas), svg').clientWidth, each.clientWidth])",
+        "all => all.map(each => [each.id, each.querySelector('.map:has(canvas), svg').clientWidth, "
+        "each.clientWidth])",
     )
     assert len(widths) > 25
     assert all(card_px - 45 <= drawn_px <= card_px for _, drawn_px, card_px in widths), widths

@@ -7,7 +7,8 @@ const tip = document.getElementById("tip");
 function showTip(event, content) {
   tip.hidden = content == null || content === "";
   if (tip.hidden) return;
-  const lines = typeof content === "object" ? Object.entries(content).map((pair) => pair.join(": ")) : [String(content)];
+  const lines =
+    typeof content === "object" ? Object.entries(content).map((pair) => pair.join(": ")) : [String(content)];
   tip.replaceChildren(...lines.map((line) => element("div", {}, line)));
   tip.style.left = `${Math.max(4, Math.min(event.clientX + 12, document.documentElement.clientWidth - tip.offsetWidth - 4))}px`;
   tip.style.top = `${Math.max(4, event.clientY - tip.offsetHeight - 12)}px`;
@@ -29,7 +30,11 @@ function embed(holder, spec) {
 function saveButtons(describe) {
   async function save(ending) {
     const { spec, name, title, subtitle } = describe();
-    const copy = await embed(element("div"), { ...spec, title: { text: title, subtitle: subtitle.filter(Boolean) }, padding: 12 });
+    const copy = await embed(element("div"), {
+      ...spec,
+      title: { text: title, subtitle: subtitle.filter(Boolean) },
+      padding: 12,
+    });
     download(`${name}.${ending}`, await copy.view.toImageURL(ending, ending === "png" ? 2 : 1));
     copy.finalize();
   }
@@ -39,7 +44,11 @@ function saveButtons(describe) {
 function buildChart(name, { title, caveats, views }) {
   const card = document.getElementById(name);
   const [controls, drawing, note] = [".controls", ".drawing", ".view-note"].map((part) => card.querySelector(part));
-  const menu = element("select", { ariaLabel: "What to show" }, ...views.map(({ label, choice }) => new Option(label, choice)));
+  const menu = element(
+    "select",
+    { ariaLabel: "What to show" },
+    ...views.map(({ label, choice }) => new Option(label, choice)),
+  );
   const view = () => views[menu.selectedIndex];
   let drawn = null;
   let width = 0;
@@ -52,7 +61,9 @@ function buildChart(name, { title, caveats, views }) {
     try {
       drawn = await embed(drawing, { ...view().spec, width });
       // A finger has no hover, so a tap shows the tooltip.
-      drawn.view.addEventListener("click", (event, item) => (item?.datum?.link ? go(item.datum.link) : showTip(event, item?.tooltip)));
+      drawn.view.addEventListener("click", (event, item) =>
+        item?.datum?.link ? go(item.datum.link) : showTip(event, item?.tooltip),
+      );
       await markSelection();
     } catch (error) {
       drawing.textContent = `This figure could not be drawn: ${error.message}`;
@@ -76,7 +87,10 @@ function buildChart(name, { title, caveats, views }) {
   return {
     draw: () => (drawn && drawing.clientWidth !== width ? draw() : drawOnce()),
     choose(choice) {
-      menu.selectedIndex = Math.max(0, views.findIndex((each) => each.choice === choice));
+      menu.selectedIndex = Math.max(
+        0,
+        views.findIndex((each) => each.choice === choice),
+      );
       return draw();
     },
   };

@@ -121,7 +121,9 @@ function caseFileCommand(query) {
 /** Says what the page leaves out, if anything. */
 function omissions(query) {
   const cut = [...tables.values()].filter(({ values, total }) => values.ships && values.id.length < total);
-  const parts = cut.map(({ title, values, total }) => `${whole(total - values.id.length)} rows of \u201c${title}\u201d`);
+  const parts = cut.map(
+    ({ title, values, total }) => `${whole(total - values.id.length)} rows of \u201c${title}\u201d`,
+  );
   if (!parts.length) return null;
   const text = `This page leaves out ${listed(parts)}. For all results about a ship, run `;
   return element("p", { className: "note omissions" }, text, caseFileCommand(query));

@@ -15,7 +15,15 @@ function rowSubject(table, row) {
   const { values } = table;
   const members = values.ships[row];
   const place = placeOf(table, row);
-  const subject = { title: rowTitle(table, row), caveats: table.caveats, ships: members, dots: [], paths: [], spans: [], notes: [] };
+  const subject = {
+    title: rowTitle(table, row),
+    caveats: table.caveats,
+    ships: members,
+    dots: [],
+    paths: [],
+    spans: [],
+    notes: [],
+  };
   const span = { from: values.start_ts?.[row], to: values.end_ts?.[row] };
   if (span.from != null) subject.spans = [span];
   if (place) subject.dots = [{ series: table.placeName, place, radius: 7, tip: () => rowSummary(table, row) }];
@@ -38,7 +46,8 @@ function rowSubject(table, row) {
 function addMeetings(subject) {
   const found = meetingsOf(subject.ships);
   if (!found) {
-    const text = "This page does not have the times and places of these meetings. They come from a run of cooccur with details, and are all in ";
+    const text =
+      "This page does not have the times and places of these meetings. They come from a run of cooccur with details, and are all in ";
     return subject.notes.push(element("p", { className: "note" }, text, caseFileCommand(ships.id[subject.ships[0]])));
   }
   const cells = new Map();
@@ -61,20 +70,41 @@ function trackSpan(ship) {
 }
 
 function shipSubject(ship) {
-  const found = [...tables.values()].filter(({ name }) => name !== "ship").map((table) => ({ table, rows: rowsOfShips(table, [ship]) }));
+  const found = [...tables.values()]
+    .filter(({ name }) => name !== "ship")
+    .map((table) => ({ table, rows: rowsOfShips(table, [ship]) }));
   const involved = found.filter(({ rows }) => rows.length);
   const rowsOf = (parts) => parts.flatMap(({ table, rows }) => rows.map((row) => ({ table, row })));
   const startOf = ({ table, row }) => table.values.start_ts?.[row] ?? 0;
   const events = rowsOf(involved.filter(({ table }) => table.shows !== "set")).sort((a, b) => startOf(a) - startOf(b));
   const timed = events.filter(({ table }) => eventTables.includes(table));
-  const spans = [...trackSpan(ship), ...timed.map(({ table, row }) => ({ from: table.values.start_ts[row], to: table.values.end_ts[row] }))];
+  const spans = [
+    ...trackSpan(ship),
+    ...timed.map(({ table, row }) => ({ from: table.values.start_ts[row], to: table.values.end_ts[row] })),
+  ];
   const marked = events.filter(({ table, row }) => table.colours && placeOf(table, row));
   const isPartner = page.isCaseFile && !page.caseShips.includes(ships.id[ship]);
-  const onPartner = "This page has only the results that this ship shares with those of the case. For all of them, run ";
-  const identity = [["Id", ships.id[ship]], ["IMO number", ships.imo[ship]], ["Type", ships.ship_type[ship]]].filter(([, value]) => value);
+  const onPartner =
+    "This page has only the results that this ship shares with those of the case. For all of them, run ";
+  const identity = [
+    ["Id", ships.id[ship]],
+    ["IMO number", ships.imo[ship]],
+    ["Type", ships.ship_type[ship]],
+  ].filter(([, value]) => value);
   const tally = involved.map(({ table, rows }) => {
-    const filterTable = () => (closeOnSmallScreen(), table.filter(ships.id[ship]), document.getElementById(table.name).scrollIntoView());
-    return [table.title, element("button", { className: "link", title: "Show these in their table", onclick: filterTable }, whole(rows.length))];
+    const filterTable = () => (
+      closeOnSmallScreen(),
+      table.filter(ships.id[ship]),
+      document.getElementById(table.name).scrollIntoView()
+    );
+    return [
+      table.title,
+      element(
+        "button",
+        { className: "link", title: "Show these in their table", onclick: filterTable },
+        whole(rows.length),
+      ),
+    ];
   });
   return {
     title: shipLabel(ship),
@@ -84,21 +114,38 @@ function shipSubject(ship) {
     to: spans.reduce((most, { to }) => Math.max(most, to), -Infinity),
     spans: [],
     dots: marked.map(({ table, row }) => rowDot(table, row, placeOf(table, row), 6)),
-    colours: Object.fromEntries(marked.map(({ table, row }) => [seriesOf(table, row), table.colours[seriesOf(table, row)]])),
+    colours: Object.fromEntries(
+      marked.map(({ table, row }) => [seriesOf(table, row), table.colours[seriesOf(table, row)]]),
+    ),
     paths: [],
-    notes: [isPartner ? element("p", { className: "note" }, onPartner, caseFileCommand(ships.id[ship])) : omissions(ships.id[ship])],
+    notes: [
+      isPartner
+        ? element("p", { className: "note" }, onPartner, caseFileCommand(ships.id[ship]))
+        : omissions(ships.id[ship]),
+    ],
     details: [
       factList([...identity, ...tally]),
       involved.length ? null : element("p", {}, "No result on this page involves this ship."),
       ...linkList("Timeline", events),
-      ...involved.filter(({ table }) => table.shows === "set" && !table.values.antecedent).flatMap((each) => linkList(each.table.title, rowsOf([each]))),
-      page.isCaseFile ? null : element("p", { className: "caption" }, "For a case file with this ship's track in full detail, run ", caseFileCommand(ships.id[ship])),
+      ...involved
+        .filter(({ table }) => table.shows === "set" && !table.values.antecedent)
+        .flatMap((each) => linkList(each.table.title, rowsOf([each]))),
+      page.isCaseFile
+        ? null
+        : element(
+            "p",
+            { className: "caption" },
+            "For a case file with this ship's track in full detail, run ",
+            caseFileCommand(ships.id[ship]),
+          ),
     ],
   };
 }
 
 function factList(facts) {
-  const pairs = facts.map(([name, value, title = ""]) => element("div", { title }, element("dt", {}, name), element("dd", {}, value)));
+  const pairs = facts.map(([name, value, title = ""]) =>
+    element("div", { title }, element("dt", {}, name), element("dd", {}, value)),
+  );
   return element("dl", { className: "facts" }, ...pairs);
 }
 
@@ -118,16 +165,27 @@ function linkList(heading, rows) {
 function listedRow(table, row) {
   const told = table.columns.filter((column) => column.brief && table.values[column.key][row] !== null);
   const members = table.values.ships[row];
-  const about = [...(members.length > 1 ? [fewShips(members)] : []), ...told.map((column) => column.brief.split("{}").join(textOf(table, column, row)))];
+  const about = [
+    ...(members.length > 1 ? [fewShips(members)] : []),
+    ...told.map((column) => column.brief.split("{}").join(textOf(table, column, row))),
+  ];
   const start = table.shows === "set" ? null : table.values.start_ts?.[row];
   const time = start != null && element("time", {}, FORMATS[table.shows === "event" ? "time" : "date"](start));
-  return element("li", {}, time, element("span", {}, element("a", { href: rowLink(table, row) }, rowTitle(table, row)), " ", about.join(" \u00b7 ")));
+  return element(
+    "li",
+    {},
+    time,
+    element("span", {}, element("a", { href: rowLink(table, row) }, rowTitle(table, row)), " ", about.join(" \u00b7 ")),
+  );
 }
 
 /** The subject's tracks and marks, in the form that `sceneLayer` draws. */
 function subjectScene(subject) {
   const isCrowd = subject.ships.length > MOST_NAMED_SHIPS;
-  const colours = { ...Object.fromEntries(subject.dots.map(({ series }) => [series, page.markColour])), ...subject.colours };
+  const colours = {
+    ...Object.fromEntries(subject.dots.map(({ series }) => [series, page.markColour])),
+    ...subject.colours,
+  };
   const scene = { colours, dots: subject.dots, lines: [], ships: [] };
   let anchor = subject.dots[0]?.place[1];
   for (const [position, ship] of subject.ships.entries()) {
@@ -141,7 +199,10 @@ function subjectScene(subject) {
     colours[series] = page.palette[isCrowd ? 0 : position];
     scene.ships.push({ ship, turn, colour: colours[series] });
     scene.lines.push({ series, pieces: turned(silences), isFaint: true, isDashed: true });
-    scene.lines.push({ series, pieces: turned(pieces), isFaint: subject.spans.length > 0 }, { series, pieces: turned(bold) });
+    scene.lines.push(
+      { series, pieces: turned(pieces), isFaint: subject.spans.length > 0 },
+      { series, pieces: turned(bold) },
+    );
   }
   scene.dots = subject.dots.map((dot) => ({ ...dot, place: [dot.place[0], near(dot.place[1], anchor)] }));
   scene.lines = scene.ships.length ? scene.lines.filter(({ pieces }) => pieces.length) : subject.paths;
@@ -155,17 +216,35 @@ function subjectScene(subject) {
 /** One lane for each kind of event of the subject's ships, on the same axis as the time slider. */
 function timelineLanes({ ships: members, from, to, spans, spanName }) {
   const percent = (time) => (100 * (Math.min(Math.max(time, from), to) - from)) / (to - from);
-  const bar = (span, properties) => element("a", { ...properties, tabIndex: -1, style: `left: ${percent(span.from)}%; width: ${percent(span.to) - percent(span.from)}%` });
+  const bar = (span, properties) =>
+    element("a", {
+      ...properties,
+      tabIndex: -1,
+      style: `left: ${percent(span.from)}%; width: ${percent(span.to) - percent(span.from)}%`,
+    });
   const lanes = eventTables.map((table) => {
     const { start_ts: starts, end_ts: ends } = table.values;
     const rows = rowsOfShips(table, members).filter((row) => starts[row] <= to && ends[row] >= from);
     const isChosen = (row) => selection.table === table && selection.row === row;
     const shown = rows.filter((row, at) => at < MOST_BARS || isChosen(row));
-    const bars = shown.map((row) => bar({ from: starts[row], to: ends[row] }, { href: rowLink(table, row), title: rowSummary(table, row), className: isChosen(row) ? "chosen" : "" }));
+    const bars = shown.map((row) =>
+      bar(
+        { from: starts[row], to: ends[row] },
+        { href: rowLink(table, row), title: rowSummary(table, row), className: isChosen(row) ? "chosen" : "" },
+      ),
+    );
     return [table.title, bars];
   });
-  if (spanName) lanes.unshift([spanName, spans.map((span) => bar(span, { title: FORMATS.time(span.from), className: "chosen", onclick: () => setTime(span.from) }))]);
-  return lanes.filter(([, bars]) => bars.length).flatMap(([name, bars]) => [element("span", {}, name), element("div", { className: "lane" }, ...bars)]);
+  if (spanName)
+    lanes.unshift([
+      spanName,
+      spans.map((span) =>
+        bar(span, { title: FORMATS.time(span.from), className: "chosen", onclick: () => setTime(span.from) }),
+      ),
+    ]);
+  return lanes
+    .filter(([, bars]) => bars.length)
+    .flatMap(([name, bars]) => [element("span", {}, name), element("div", { className: "lane" }, ...bars)]);
 }
 
 const slider = part("slider");
@@ -183,15 +262,28 @@ function setTime(time) {
   for (const marker of markers) {
     const position = (marker.position = positionAt(marker.ship, shownTime));
     if (!position) marker.remove();
-    else marker.setLatLng([position.place[0], position.place[1] + marker.turn]).setStyle({ fillOpacity: position.silentSince ? 0 : 1 }).addTo(shownLayer).addTo(explorerMap);
+    else
+      marker
+        .setLatLng([position.place[0], position.place[1] + marker.turn])
+        .setStyle({ fillOpacity: position.silentSince ? 0 : 1 })
+        .addTo(shownLayer)
+        .addTo(explorerMap);
   }
 }
 
 function shipMarker({ ship, turn, colour }) {
-  const marker = L.circleMarker([0, 0], { radius: 6, color: "#17283a", weight: 1.6, fillColor: colour, className: "ship" });
+  const marker = L.circleMarker([0, 0], {
+    radius: 6,
+    color: "#17283a",
+    weight: 1.6,
+    fillColor: colour,
+    className: "ship",
+  });
   const describe = () => {
     const { silentSince } = marker.position;
-    return textNode(`${shipLabel(ship)}, ${silentSince ? "silent since" : "at"} ${FORMATS.time(silentSince ?? shownTime)} UTC`);
+    return textNode(
+      `${shipLabel(ship)}, ${silentSince ? "silent since" : "at"} ${FORMATS.time(silentSince ?? shownTime)} UTC`,
+    );
   };
   return Object.assign(marker.bindTooltip(describe), { ship, turn });
 }
@@ -218,7 +310,9 @@ function showOnMap(subject, scene) {
   shownLayer?.remove();
   const marks = scene.dots.map(({ place }) => place);
   // A set's ships may sail far between meetings, so its map is fitted to the meetings alone.
-  const places = subject.spanName ? marks : [...marks, ...scene.lines.filter((line) => line !== subject.zone).flatMap(({ pieces }) => pieces.flat())];
+  const places = subject.spanName
+    ? marks
+    : [...marks, ...scene.lines.filter((line) => line !== subject.zone).flatMap(({ pieces }) => pieces.flat())];
   explorerMap.fitBounds(places, { maxZoom: 14, padding: [28, 28], animate: false });
   shownLayer = sceneLayer(scene).addTo(explorerMap);
   markers = scene.ships.map(shipMarker);
@@ -235,15 +329,27 @@ function showSubject(subject) {
   if (hasMap) showOnMap(subject, scene);
 
   const colourOf = new Map(scene.ships.map(({ ship, colour }) => [ship, colour]));
-  const key = (ship) => element("span", {}, element("i", { style: `background: ${colourOf.get(ship) ?? "none"}` }), shipLink(ship));
-  const marks = Object.fromEntries([...scene.dots, ...(subject.zone ? [subject.zone] : [])].map(({ series }) => [series, scene.colours[series]]));
+  const key = (ship) =>
+    element("span", {}, element("i", { style: `background: ${colourOf.get(ship) ?? "none"}` }), shipLink(ship));
+  const marks = Object.fromEntries(
+    [...scene.dots, ...(subject.zone ? [subject.zone] : [])].map(({ series }) => [series, scene.colours[series]]),
+  );
   part("legend").replaceChildren(...legendNodes(marks), ...subject.ships.map(key));
   const absent = subject.ships.length - scene.ships.length;
   const notes = [
     scene.ships.length && packs.notes.onTracks,
-    absent && (tracks.time.length ? `There is no track of ${subject.ships.length > 1 ? `${absent} of these ships` : "this ship"} at that time.` : packs.notes.onTracks),
+    absent &&
+      (tracks.time.length
+        ? `There is no track of ${subject.ships.length > 1 ? `${absent} of these ships` : "this ship"} at that time.`
+        : packs.notes.onTracks),
   ];
-  part("details").replaceChildren(...[...subject.notes, ...subject.details, element("p", { className: "caption" }, notes.filter(Boolean).join(" "))].filter(Boolean));
+  part("details").replaceChildren(
+    ...[
+      ...subject.notes,
+      ...subject.details,
+      element("p", { className: "caption" }, notes.filter(Boolean).join(" ")),
+    ].filter(Boolean),
+  );
   part("body").scrollTop = 0;
   if (!hasTime) return;
   part("lanes").replaceChildren(...timelineLanes(subject));
@@ -257,7 +363,12 @@ let opener = null;
 
 function showExplorer() {
   setPlaying(false);
-  const subject = selection?.ship >= 0 ? shipSubject(selection.ship) : selection?.table?.shows ? rowSubject(selection.table, selection.row) : null;
+  const subject =
+    selection?.ship >= 0
+      ? shipSubject(selection.ship)
+      : selection?.table?.shows
+        ? rowSubject(selection.table, selection.row)
+        : null;
   if (subject) {
     if (!panel.contains(document.activeElement)) opener = document.activeElement;
     showSubject(subject);
@@ -275,11 +386,20 @@ function closeOnSmallScreen() {
 
 function buildExplorer() {
   const close = () => page.isCaseFile || go("#");
-  slider.oninput = () => setTime(shownSubject.from + (slider.value / slider.max) * (shownSubject.to - shownSubject.from));
+  slider.oninput = () =>
+    setTime(shownSubject.from + (slider.value / slider.max) * (shownSubject.to - shownSubject.from));
   part("close").onclick = close;
   part("widen").onclick = () => (panel.classList.toggle("wide"), showExplorer());
-  addEventListener("keydown", ({ key, defaultPrevented }) => key === "Escape" && !defaultPrevented && !panel.hidden && close());
-  const describe = () => ({ spec: mapSpec(explorerMap, shownScene), name: selection.link.slice(1).replace(/\W+/g, "-"), title: shownSubject.title, subtitle: shownSubject.caveats });
+  addEventListener(
+    "keydown",
+    ({ key, defaultPrevented }) => key === "Escape" && !defaultPrevented && !panel.hidden && close(),
+  );
+  const describe = () => ({
+    spec: mapSpec(explorerMap, shownScene),
+    name: selection.link.slice(1).replace(/\W+/g, "-"),
+    title: shownSubject.title,
+    subtitle: shownSubject.caveats,
+  });
   part("save").append(...saveButtons(describe));
   onSelection(showExplorer);
 }

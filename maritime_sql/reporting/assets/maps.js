@@ -21,13 +21,15 @@ function ringsIn({ starts, x, y, frame, is_whole_world: repeats }, west, top, de
       for (let at = starts[ring]; at < starts[ring + 1]; at++) {
         const [px, py] = [left + x[at] * scale, up + y[at] * scale];
         // Cohen-Sutherland codes: of a run of corners on one side of the view, only its ends matter.
-        const side = (px < -margin) | ((px > width + margin) << 1) | ((py < -margin) << 2) | ((py > height + margin) << 3);
+        const side =
+          (px < -margin) | ((px > width + margin) << 1) | ((py < -margin) << 2) | ((py > height + margin) << 3);
         sharedSide &= side;
         if (side && side === lastSide) skipped = at;
         else {
           if (skipped !== null) corners.push([left + x[skipped] * scale, up + y[skipped] * scale]);
           const last = corners.at(-1);
-          if (!last || side !== lastSide || Math.abs(px - last[0]) + Math.abs(py - last[1]) > 0.7) corners.push([px, py]);
+          if (!last || side !== lastSide || Math.abs(px - last[0]) + Math.abs(py - last[1]) > 0.7)
+            corners.push([px, py]);
           skipped = null;
         }
         lastSide = side;
@@ -44,13 +46,25 @@ const LandLayer = L.GridLayer.extend({
     const degreePx = (256 * 2 ** z) / 360;
     const [coast, channels] = [land, water].map((area) => {
       const path = new Path2D();
-      for (const ring of ringsIn(area, (x * TILE_PX) / degreePx - 180, 180 - (y * TILE_PX) / degreePx, degreePx, TILE_PX, TILE_PX)) {
+      for (const ring of ringsIn(
+        area,
+        (x * TILE_PX) / degreePx - 180,
+        180 - (y * TILE_PX) / degreePx,
+        degreePx,
+        TILE_PX,
+        TILE_PX,
+      )) {
         path.moveTo(...ring.at(-1));
         for (const corner of ring) path.lineTo(...corner);
       }
       return path;
     });
-    const pen = Object.assign(canvas.getContext("2d"), { fillStyle: "#f3f0e6", strokeStyle: "#c4bda6", lineWidth: 1.4, lineJoin: "bevel" });
+    const pen = Object.assign(canvas.getContext("2d"), {
+      fillStyle: "#f3f0e6",
+      strokeStyle: "#c4bda6",
+      lineWidth: 1.4,
+      lineJoin: "bevel",
+    });
     pen.scale(devicePixelRatio, devicePixelRatio);
     // The fill goes last, and so covers the cuts between two pieces of one coast.
     pen.stroke(coast);
@@ -68,7 +82,8 @@ function visiblePorts(map) {
     const place = L.latLng(lat, near(lon, bounds.getCenter().lng));
     if (!bounds.contains(place)) continue;
     const point = map.latLngToContainerPoint(place);
-    if (shown.every((other) => Math.abs(other.point.x - point.x) > 115 || Math.abs(other.point.y - point.y) > 26)) shown.push({ name, place, point });
+    if (shown.every((other) => Math.abs(other.point.x - point.x) > 115 || Math.abs(other.point.y - point.y) > 26))
+      shown.push({ name, place, point });
     if (shown.length === MOST_PORT_NAMES) break;
   }
   return shown;
@@ -88,7 +103,8 @@ const textNode = (text) => element("span", {}, text);
 function baseMap(holder) {
   const map = L.map(holder, { zoomSnap: 0.125, minZoom: 1, maxZoom: 17, fadeAnimation: false });
   map.attributionControl.setPrefix(false);
-  if (page.tiles) L.tileLayer(page.tiles.url, { attribution: textNode(page.tiles.credit).innerHTML, zIndex: 2 }).addTo(map);
+  if (page.tiles)
+    L.tileLayer(page.tiles.url, { attribution: textNode(page.tiles.credit).innerHTML, zIndex: 2 }).addTo(map);
   new LandLayer({ tileSize: TILE_PX, attribution: page.coastCredit, keepBuffer: 1 }).addTo(map);
   new NauticalScale().addTo(map);
   map.createPane("ports").style.zIndex = 450;
@@ -101,7 +117,11 @@ function baseMap(holder) {
     }
   });
   // The wheel scrolls the page, unless Ctrl is held or the reader has clicked the map.
-  holder.addEventListener("wheel", (event) => event.ctrlKey || holder.contains(document.activeElement) || event.stopImmediatePropagation(), true);
+  holder.addEventListener(
+    "wheel",
+    (event) => event.ctrlKey || holder.contains(document.activeElement) || event.stopImmediatePropagation(),
+    true,
+  );
   return map;
 }
 
@@ -114,8 +134,14 @@ function sceneLayer({ lines = [], dots = [], colours, raster }, renderer) {
   // Long tracks are drawn thinner, so that one does not hide another.
   const thinning = lines.reduce((points, { pieces }) => points + pieces.flat().length, 0) > 1500 ? 0.55 : 1;
   for (const { series, pieces, isFaint, isDashed } of lines) {
-    const style = { weight: thinning * (isFaint ? 1.5 : 2.6), opacity: isFaint ? 0.5 : 0.85, dashArray: isDashed ? "2 6" : null };
-    layers.push(L.polyline(pieces, { ...style, color: colours[series], className: "track", interactive: false, renderer }));
+    const style = {
+      weight: thinning * (isFaint ? 1.5 : 2.6),
+      opacity: isFaint ? 0.5 : 0.85,
+      dashArray: isDashed ? "2 6" : null,
+    };
+    layers.push(
+      L.polyline(pieces, { ...style, color: colours[series], className: "track", interactive: false, renderer }),
+    );
   }
   for (const { series, place, radius, tip: describe, onClick } of dots) {
     const style = { radius, fillColor: colours[series], fillOpacity: 0.75, color: "white", weight: 0.8 };
@@ -129,11 +155,29 @@ function sceneLayer({ lines = [], dots = [], colours, raster }, renderer) {
 function mapSpec(map, { lines = [], dots = [], colours, raster }) {
   const [size, centre] = [map.getSize(), map.getCenter()];
   const degreePx = (256 * 2 ** map.getZoom()) / 360;
-  const frame = { lon: centre.lng, northing: northing(centre.lat), units_per_deg: degreePx, width: size.x, height: size.y };
+  const frame = {
+    lon: centre.lng,
+    northing: northing(centre.lat),
+    units_per_deg: degreePx,
+    width: size.x,
+    height: size.y,
+  };
   const project = ([lat, lon]) => [(lon - frame.lon) * degreePx, (frame.northing - northing(lat)) * degreePx];
   const polygon = (area) => {
-    const rings = ringsIn(area, frame.lon - size.x / 2 / degreePx, frame.northing + size.y / 2 / degreePx, degreePx, size.x, size.y);
-    return [{ type: "Polygon", coordinates: rings.map((ring) => [...ring, ring[0]].map(([x, y]) => [x - size.x / 2, y - size.y / 2])) }];
+    const rings = ringsIn(
+      area,
+      frame.lon - size.x / 2 / degreePx,
+      frame.northing + size.y / 2 / degreePx,
+      degreePx,
+      size.x,
+      size.y,
+    );
+    return [
+      {
+        type: "Polygon",
+        coordinates: rings.map((ring) => [...ring, ring[0]].map(([x, y]) => [x - size.x / 2, y - size.y / 2])),
+      },
+    ];
   };
   const [[left, bottom], [right, top]] = raster?.bounds.map(project) ?? [[], []];
   const rows = {
@@ -141,8 +185,17 @@ function mapSpec(map, { lines = [], dots = [], colours, raster }) {
     water: polygon(water),
     ports: visiblePorts(map).map(({ name, point }) => ({ name, x: point.x - size.x / 2, y: point.y - size.y / 2 })),
     raster: raster ? [{ url: raster.url, x: left, y: top, width: right - left, height: bottom - top }] : [],
-    lines: lines.map(({ pieces, ...line }) => ({ ...line, type: "MultiLineString", coordinates: pieces.map((piece) => piece.map(project)) })),
-    dots: dots.map(({ series, place, radius }) => ({ series, x: project(place)[0], y: project(place)[1], area: 4 * radius ** 2 })),
+    lines: lines.map(({ pieces, ...line }) => ({
+      ...line,
+      type: "MultiLineString",
+      coordinates: pieces.map((piece) => piece.map(project)),
+    })),
+    dots: dots.map(({ series, place, radius }) => ({
+      series,
+      x: project(place)[0],
+      y: project(place)[1],
+      area: 4 * radius ** 2,
+    })),
     series: Object.entries(colours).map(([name, colour]) => ({ name, colour })),
   };
   const spec = structuredClone(page.mapSpec);
@@ -152,10 +205,13 @@ function mapSpec(map, { lines = [], dots = [], colours, raster }) {
 }
 
 function legendNodes(colours) {
-  return Object.entries(colours).map(([name, colour]) => element("span", {}, element("i", { style: `background: ${colour}` }), name));
+  return Object.entries(colours).map(([name, colour]) =>
+    element("span", {}, element("i", { style: `background: ${colour}` }), name),
+  );
 }
 
-const placeOf = ({ values }, row, lon = page.home.lon) => (values.lon?.[row] == null ? null : [values.lat[row], near(values.lon[row], lon)]);
+const placeOf = ({ values }, row, lon = page.home.lon) =>
+  values.lon?.[row] == null ? null : [values.lat[row], near(values.lon[row], lon)];
 const seriesOf = (table, row) => table.values.series?.[row] ?? table.noun;
 
 /** The path of a group's middle, or the line from one end of a gap to the other. */
@@ -170,7 +226,13 @@ function outlineOf(table, zone, lon = page.home.lon) {
 }
 
 function rowDot(table, row, place, radius) {
-  return { series: seriesOf(table, row), place, radius, tip: () => rowSummary(table, row), onClick: () => go(rowLink(table, row)) };
+  return {
+    series: seriesOf(table, row),
+    place,
+    radius,
+    tip: () => rowSummary(table, row),
+    onClick: () => go(rowLink(table, row)),
+  };
 }
 
 /** A section's map. It shows the rows of its table that match the table's filter. */
@@ -183,22 +245,39 @@ function buildOverview(name, { title, caveats, table: tableName, colours, raster
     const rows = table ? (table.matching ?? allRows(table)).filter((row) => placeOf(table, row)) : [];
     const shown = rows.slice(0, MOST_DOTS).reverse();
     const radius = shown.length > 1000 ? 3 : shown.length > 100 ? 4.5 : 6;
-    const paths = shown.map((row) => ({ series: seriesOf(table, row), pieces: [pathOf(table, row, placeOf(table, row))], isFaint: true }));
+    const paths = shown.map((row) => ({
+      series: seriesOf(table, row),
+      pieces: [pathOf(table, row, placeOf(table, row))],
+      isFaint: true,
+    }));
     const zones = Object.keys(table?.outlines ?? {}).map((zone) => outlineOf(table, zone));
-    scene = { colours, raster, lines: [...zones, ...paths.filter(({ pieces }) => pieces[0])], dots: shown.map((row) => rowDot(table, row, placeOf(table, row), radius)) };
+    scene = {
+      colours,
+      raster,
+      lines: [...zones, ...paths.filter(({ pieces }) => pieces[0])],
+      dots: shown.map((row) => rowDot(table, row, placeOf(table, row), radius)),
+    };
     const places = raster?.bounds ?? scene.dots.map(({ place }) => place);
-    map.fitBounds(places.length ? places : page.home.bounds, { maxZoom: 13, animate: false, padding: raster ? [0, 0] : [24, 24] });
+    map.fitBounds(places.length ? places : page.home.bounds, {
+      maxZoom: 13,
+      animate: false,
+      padding: raster ? [0, 0] : [24, 24],
+    });
     layer?.remove();
     layer = sceneLayer(scene, renderer).addTo(map);
     const which = table?.matching ? "rows that match the table's filter" : "rows of the table";
     const first = rows.length > MOST_DOTS ? `first ${whole(MOST_DOTS)} of the ` : "";
-    card.querySelector(".view-note").textContent = table ? `The map shows the ${first}${whole(rows.length)} ${which}.` : "";
+    card.querySelector(".view-note").textContent = table
+      ? `The map shows the ${first}${whole(rows.length)} ${which}.`
+      : "";
   }
 
   function draw() {
     map = baseMap(card.querySelector(".map"));
     renderer = L.canvas({ tolerance: L.Browser.mobile ? 10 : 3 });
-    const used = Object.entries(colours).filter(([series]) => raster || table.outlines || allRows(table).some((row) => seriesOf(table, row) === series));
+    const used = Object.entries(colours).filter(
+      ([series]) => raster || table.outlines || allRows(table).some((row) => seriesOf(table, row) === series),
+    );
     card.querySelector(".legend").append(...legendNodes(Object.fromEntries(used)));
     show();
     // An enlarged image shows its squares sharply. A reduced one must be smoothed, or it loses some.
@@ -206,7 +285,14 @@ function buildOverview(name, { title, caveats, table: tableName, colours, raster
     map.on("zoomend", () => card.classList.toggle("enlarged", map.getZoom() > firstZoom + 0.7));
     if (!table) return;
     table.onFilter = show;
-    const ring = L.circleMarker([0, 0], { radius: 12, color: "#17283a", weight: 2.5, fill: false, interactive: false, className: "ring" });
+    const ring = L.circleMarker([0, 0], {
+      radius: 12,
+      color: "#17283a",
+      weight: 2.5,
+      fill: false,
+      interactive: false,
+      className: "ring",
+    });
     onSelection(() => {
       const place = selection?.table === table && placeOf(table, selection.row);
       if (place) ring.setLatLng(place).addTo(map);

@@ -5,11 +5,15 @@ const MOST_FOUND = 12;
 /** The ships that have every word, whole matches first. Failing that, those that a word names: a pasted list. */
 function findShips(query) {
   const words = wordsOf(query);
-  ships.texts ??= ships.id.map((id, ship) => [id, ships.name[ship], ships.imo[ship]].filter(Boolean).map((text) => text.toLowerCase()));
+  ships.texts ??= ships.id.map((id, ship) =>
+    [id, ships.name[ship], ships.imo[ship]].filter(Boolean).map((text) => text.toLowerCase()),
+  );
   const every = [...ships.id.keys()];
   const isNamed = (ship) => ships.texts[ship].some((text) => text === words.join(" ") || words.includes(text));
   const partly = every.filter((ship) => words.every((word) => ships.texts[ship].some((text) => text.includes(word))));
-  return partly.length ? [...partly.filter(isNamed), ...partly.filter((ship) => !isNamed(ship))] : every.filter(isNamed);
+  return partly.length
+    ? [...partly.filter(isNamed), ...partly.filter((ship) => !isNamed(ship))]
+    : every.filter(isNamed);
 }
 
 /** Links to the results that involve all of these ships. */
@@ -38,9 +42,12 @@ function buildSearch() {
       return link;
     });
     const shared = found.length > 1 && found.length <= wordsOf(query).length ? sharedResults(found) : [];
-    const others = page.isCaseFile ? [" This page has only the ships of one case. For another, run ", caseFileCommand(query)] : [];
+    const others = page.isCaseFile
+      ? [" This page has only the ships of one case. For another, run ", caseFileCommand(query)]
+      : [];
     const notes = [
-      found.length > MOST_FOUND && element("p", {}, `${counted(found.length - MOST_FOUND, "more ship")} match. Type more to narrow the search.`),
+      found.length > MOST_FOUND &&
+        element("p", {}, `${counted(found.length - MOST_FOUND, "more ship")} match. Type more to narrow the search.`),
       !found.length && element("p", {}, "No ship on this page has that id, name or IMO number.", ...others),
       omissions(found.length === 1 ? ships.id[found[0]] : query),
     ];

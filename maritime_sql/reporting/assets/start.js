@@ -27,7 +27,12 @@ function follow(link, scrolls) {
   const notice = document.getElementById("not-found");
   notice.hidden = Boolean(selected || !id || figures.has(name));
   notice.textContent = `This page has no ${name} ${id}. The link may be for another report, or for a row that this one leaves out.`;
-  const target = page.isCaseFile && selected?.table?.shows ? panel : scrolls || page.isCaseFile ? document.getElementById(name) : null;
+  const target =
+    page.isCaseFile && selected?.table?.shows
+      ? panel
+      : scrolls || page.isCaseFile
+        ? document.getElementById(name)
+        : null;
   figures.get(name)?.choose(id);
   if (target && !(selected?.ship >= 0 && target !== panel)) keepInView(target);
 }
@@ -38,7 +43,8 @@ function keepInView(target) {
   observer.observe(document.body);
   const release = () => observer.disconnect();
   setTimeout(release, 2000);
-  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, release, { once: true, passive: true });
+  for (const type of ["wheel", "pointerdown", "keydown"])
+    addEventListener(type, release, { once: true, passive: true });
 }
 
 function go(link, scrolls = false) {

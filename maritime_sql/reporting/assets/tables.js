@@ -16,7 +16,11 @@ function valueNode(table, column, row) {
   });
   if (items.length > MOST_LISTED + 1) {
     const rest = items.splice(MOST_LISTED);
-    const more = element("button", { className: "item", onclick: () => more.replaceWith(...rest) }, `+ ${rest.length} more`);
+    const more = element(
+      "button",
+      { className: "item", onclick: () => more.replaceWith(...rest) },
+      `+ ${rest.length} more`,
+    );
     items.push(more);
   }
   return element("span", {}, ...items);
@@ -31,14 +35,21 @@ function csvText(text) {
 /** The columns of the CSV file that one column of a table gives, each as a heading and a way to spell a value. */
 function csvColumns({ heading, kind }) {
   const joined = (part) => (list) => csvText(list.map((ship) => ships[part][ship] ?? "").join("; "));
-  if (kind === "ships") return [[heading, joined("id")], [`${heading}: names`, joined("name")]];
+  if (kind === "ships")
+    return [
+      [heading, joined("id")],
+      [`${heading}: names`, joined("name")],
+    ];
   if (kind === "time") return [[`${heading} (UTC)`, (seconds) => isoTime(seconds).slice(0, -5)]];
   if (kind === "duration") return [[`${heading} (hours)`, (seconds) => Number((seconds / 3600).toFixed(4))]];
   return [[heading, (value) => (typeof value === "number" && kind !== "date" ? value : csvText(FORMATS[kind](value)))]];
 }
 
 function saveCsv(table) {
-  const places = [["lon", "Longitude"], ["lat", "Latitude"]].filter(([key]) => table.values[key]);
+  const places = [
+    ["lon", "Longitude"],
+    ["lat", "Latitude"],
+  ].filter(([key]) => table.values[key]);
   const fields = [...table.columns, ...places.map(([key, heading]) => ({ key, heading }))].flatMap((column) =>
     csvColumns(column).map(([heading, spell]) => {
       const values = table.values[column.key];
@@ -54,7 +65,8 @@ function saveCsv(table) {
 }
 
 function gridColumn(table, column, position) {
-  const isWords = WORD_KINDS.includes(column.kind) || table.values[column.key].some((value) => typeof value === "string");
+  const isWords =
+    WORD_KINDS.includes(column.kind) || table.values[column.key].some((value) => typeof value === "string");
   const display = (row) => {
     const node = valueNode(table, column, row);
     return position === 0 && column.kind === "id" ? element("a", { href: rowLink(table, row) }, node) : node;
@@ -76,7 +88,12 @@ function rowTest(table, words) {
   const tests = words.map((word) => {
     const ship = lists ? ships.id.findIndex((id) => id.toLowerCase() === word) : -1;
     if (ship >= 0) return (row) => lists[row].includes(ship);
-    table.texts ??= allRows(table).map((row) => table.columns.map((each) => textOf(table, each, row)).join(" ").toLowerCase());
+    table.texts ??= allRows(table).map((row) =>
+      table.columns
+        .map((each) => textOf(table, each, row))
+        .join(" ")
+        .toLowerCase(),
+    );
     return (row) => table.texts[row].includes(word);
   });
   return (row) => tests.every((test) => test(row));
@@ -91,7 +108,9 @@ function buildTable(table) {
   let grid;
 
   function draw() {
-    const headings = table.columns.map(({ heading, meaning }) => element("th", { scope: "col", title: meaning }, heading));
+    const headings = table.columns.map(({ heading, meaning }) =>
+      element("th", { scope: "col", title: meaning }, heading),
+    );
     const node = element("table", { ariaLabel: table.title }, element("thead", {}, element("tr", {}, ...headings)));
     card.querySelector(".grid").replaceChildren(node, notice);
     grid = new DataTable(node, {
@@ -101,7 +120,12 @@ function buildTable(table) {
       autoWidth: false,
       orderClasses: false,
       lengthMenu: [10, 50, 250],
-      layout: { topStart: null, topEnd: null, bottomStart: isShort ? null : ["pageLength", "info"], bottomEnd: isShort ? null : { paging: { buttons: 5, firstLast: false } } },
+      layout: {
+        topStart: null,
+        topEnd: null,
+        bottomStart: isShort ? null : ["pageLength", "info"],
+        bottomEnd: isShort ? null : { paging: { buttons: 5, firstLast: false } },
+      },
       language: {
         info: "_START_ to _END_ of _TOTAL_ rows",
         infoEmpty: "No rows",
@@ -137,7 +161,9 @@ function buildTable(table) {
     grid.search(words.length ? (_, [row]) => matches(row) : "").draw();
     const isCut = words.length && table.values.id.length < table.total;
     const elsewhere = `Only the first ${whole(table.values.id.length)} rows were searched. The table ${table.source} has them all.`;
-    notice.replaceChildren(isCut ? (table.values.ships && omissions(words[0])) || element("p", { className: "note" }, elsewhere) : "");
+    notice.replaceChildren(
+      isCut ? (table.values.ships && omissions(words[0])) || element("p", { className: "note" }, elsewhere) : "",
+    );
     table.matching = words.length ? allRows(table).filter(matches) : null;
     table.onFilter?.();
   }
@@ -145,6 +171,7 @@ function buildTable(table) {
   table.draw = whenNear(card, draw);
   table.filter = applyFilter;
   filter.oninput = () => applyFilter(filter.value);
-  if (!isShort || table.values.ships || table.values.id.length < table.total) card.querySelector(".controls").append(filter);
+  if (!isShort || table.values.ships || table.values.id.length < table.total)
+    card.querySelector(".controls").append(filter);
   card.querySelector(".tools").append(button("CSV", "Save every row as CSV", () => saveCsv(table)));
 }

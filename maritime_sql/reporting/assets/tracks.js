@@ -23,14 +23,19 @@ function positionAt(ship, time) {
   const next = fixAfter(ship, time);
   if (next === first) return null;
   const [before, since] = [fixPlace(next - 1), timeOf(next - 1)];
-  if (next === end || tracks.follows_silence[next]) return { place: before, silentSince: time > since + tracks.unit_s ? since : null };
+  if (next === end || tracks.follows_silence[next])
+    return { place: before, silentSince: time > since + tracks.unit_s ? since : null };
   const share = (time - since) / (timeOf(next) - since);
-  return { place: fixPlace(next).map((after, axis) => before[axis] + share * (after - before[axis])), silentSince: null };
+  return {
+    place: fixPlace(next).map((after, axis) => before[axis] + share * (after - before[axis])),
+    silentSince: null,
+  };
 }
 
 /** A ship's track between two times: the pieces that it sailed, and the straight lines across its silences. */
 function trackBetween(ship, from, to) {
-  const heard = (time) => [positionAt(ship, time)].filter((each) => each?.silentSince === null).map(({ place }) => place);
+  const heard = (time) =>
+    [positionAt(ship, time)].filter((each) => each?.silentSince === null).map(({ place }) => place);
   const [pieces, silences] = [[heard(from)], []];
   for (let fix = fixAfter(ship, from), end = fixAfter(ship, to); fix < end; fix++) {
     if (tracks.follows_silence[fix]) {
@@ -41,7 +46,10 @@ function trackBetween(ship, from, to) {
   }
   pieces.at(-1).push(...heard(to));
   // A lone fix is drawn as a line of no length.
-  return { pieces: pieces.filter((piece) => piece.length).map((piece) => (piece.length > 1 ? piece : [piece[0], piece[0]])), silences };
+  return {
+    pieces: pieces.filter((piece) => piece.length).map((piece) => (piece.length > 1 ? piece : [piece[0], piece[0]])),
+    silences,
+  };
 }
 
 /** The cells and time slots that held all of these ships, or null if the page does not have them. */

@@ -30,7 +30,7 @@ class Land(NamedTuple):
 
 
 def land(runner: Runner, frame: Frame, reach: float, most_corners: int) -> Land:
-    """The land within `reach` of the centre, as fine as that many corners allow, and finest inside the frame."""
+    """The land within `reach` of the centre, as fine as that many corners allow, and finest in the frame."""
     coast = _coast(runner, frame, reach)
     tolerance = _FINEST_DEG * frame.units_per_deg
     while True:

@@ -51,7 +51,7 @@ class Tracks(NamedTuple):
             last_dropped = min(excess, len(optional_m)) - 1
             error_m = max(error_m, float(np.partition(optional_m, last_dropped)[last_dropped]))
         is_kept = errors_m > error_m
-        arrays = {
+        arrays: dict[str, Any] = {
             name: each[is_kept] for name, each in self._asdict().items() if isinstance(each, np.ndarray)
         }
         return self._replace(**arrays, error_m=error_m)

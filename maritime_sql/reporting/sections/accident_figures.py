@@ -24,7 +24,12 @@ _MOST_CAUSES = 40
 _MOST_STRATA = 25
 
 
-def _matrix(rows: list[Row], value: str, title: str, number_format: str, table: str, label: str = "") -> View:
+def severity_name(row: Row) -> str:
+    """Names a figure's view of the accidents of one severity."""
+    return "any-severity" if row["severity"] is None else f"severity-{row['severity']}"
+
+
+def _matrix(rows: list[Row], value: str, title: str, number_format: str, table: str) -> View:
     """Causes down and factors across."""
     causes = list(dict.fromkeys(row["cause"] for row in rows))
     shown = [
@@ -44,7 +49,7 @@ def _matrix(rows: list[Row], value: str, title: str, number_format: str, table: 
         layer("text", {"fontSize": 10.5}, text=amount(value, format=number_format), color=ink, **place),
         height=18 * len(causes[:_MOST_CAUSES]),
     )
-    return View(spec, label, only_top(_MOST_CAUSES, len(causes), "causes", table))
+    return View(spec, note=only_top(_MOST_CAUSES, len(causes), "causes", table))
 
 
 def cause_figures(stored: Stored, outcome: Callable[[Row], str]) -> list[Chart]:
@@ -56,7 +61,9 @@ def cause_figures(stored: Stored, outcome: Callable[[Row], str]) -> list[Chart]:
         ).records():
             by_outcome.setdefault(outcome(row), []).append(row)
         views = [
-            _matrix(rows, "share", "Share", ".0%", "accidents.factor_causes", label)
+            _matrix(rows, "share", "Share", ".0%", "accidents.factor_causes")._replace(
+                label=label, name=severity_name(rows[0])
+            )
             for label, rows in by_outcome.items()
         ]
         caption = (
@@ -132,7 +139,8 @@ def strata_figures(stored: Stored, rules: dict[int, str]) -> list[Chart]:
             )
         ] * bool(rows)
     caption = (
-        "The odds ratio says how many times higher the odds of the outcome are with the rule's left side than "
+        "The odds ratio says how many times higher the odds of the outcome are with the rule's left side "
+        "than "
         "without it. Where the 95% interval crosses 1, the rule is not shown to hold in that group."
     )
     by = stored.run("accidents").facts.get("by") or "group"

@@ -4,9 +4,14 @@ from collections import defaultdict
 
 from maritime_sql.engine.tables import Table
 from maritime_sql.reporting.charts import bars
-from maritime_sql.reporting.parts import Chart, Column, Finding, Listing, Row, Section, View, slug
+from maritime_sql.reporting.parts import Chart, Column, Finding, Listing, Row, Section, View
 from maritime_sql.reporting.sections import mined
-from maritime_sql.reporting.sections.accident_figures import cause_figures, search_figures, strata_figures
+from maritime_sql.reporting.sections.accident_figures import (
+    cause_figures,
+    search_figures,
+    severity_name,
+    strata_figures,
+)
 from maritime_sql.reporting.sections.columns import ID
 from maritime_sql.reporting.stored import Stored
 from maritime_sql.reporting.wording import only_top, percent, rule_label, sentences
@@ -63,7 +68,9 @@ class Words:
         return f"severity {row['severity']}" + (f" ({about})" if about else "")
 
     def outcome(self, row: Row) -> str:
-        return self.severity(row).capitalize() if row["severity"] is None else "S" + self.severity(row)[1:]
+        """A heading for the accidents of a row's severity."""
+        words = self.severity(row)
+        return words[0].upper() + words[1:]
 
     def item(self, item: str) -> str:
         name, _, grade = item.rpartition("=")
@@ -84,7 +91,7 @@ def section(stored: Stored) -> Section | None:
     found = Section([], headline=(stored["accidents.rules"].count(), "accident rules"))
     if ranking:
         found.findings.append(
-            Finding(_on_ranking(ranking[0], words), "accidents-ranking", slug(words.outcome(ranking[0])))
+            Finding(_on_ranking(ranking[0], words), "accidents-ranking", severity_name(ranking[0]))
         )
         found.parts += [_ranking(ranking, words), *_comparison(stored, words)]
     if stored.has_rows("accidents.rules"):
@@ -106,7 +113,8 @@ def section(stored: Stored) -> Section | None:
     found.parts += [*cause_figures(stored, words.outcome), *search_figures(stored)]
     if stored.has_rows("accidents.weights"):
         found.notes.append(
-            "A factor is a broad kind of cause. Weights turn the recorded causes of an accident into a grade for "
+            "A factor is a broad kind of cause. Weights turn the recorded causes of an accident into a "
+            "grade for "
             "each factor, and a higher grade means that the factor was more strongly present."
         )
     return found
@@ -139,7 +147,8 @@ def _on_rule(rule: Row, words: Words) -> Finding:
         return Finding("No rule is stronger than chance can explain.", "accidents-rules")
     left, right = (listed(list(map(words.item, rule[side]))) for side in ("antecedent", "consequent"))
     text = (
-        f"Of the {rule['antecedent_count']:,} accidents with {left}{_causes(rule)}, {percent(rule['confidence'])} had "
+        f"Of the {rule['antecedent_count']:,} accidents with {left}{_causes(rule)}, "
+        f"{percent(rule['confidence'])} had "
         f"{right}, against {percent(rule['base_rate'])} of all accidents."
     )
     is_doubtful = rule.get("verdict") in ("vanishes", "reverses")
@@ -170,9 +179,10 @@ def _ranking(ranking: list[Row], words: Words) -> Chart:
         points = [{"name": [row["factor"], *filter(None, [_causes(row).strip()])]} | row for row in shown]
         spec = bars(points, "name", value, title, ".2f", interval=interval, reference=reference)
         note = sentences(_stability(shown), only_top(len(shown), len(rows), "factors", "accidents.ranking"))
-        views.append(View(spec | {"height": 34 * max(len(shown), 3)}, label, note))
+        views.append(View(spec | {"height": 34 * max(len(shown), 3)}, label, note, severity_name(rows[0])))
     caption = (
-        "How strongly each factor is present. Whiskers, where drawn, are 90% intervals. A factor that goes with an "
+        "How strongly each factor is present. Whiskers, where drawn, are 90% intervals. A factor that goes "
+        "with an "
         "outcome need not cause it."
     )
     return Chart("accidents-ranking", "Factor ranking", caption, views)
@@ -184,7 +194,8 @@ def _stability(rows: list[Row]) -> str:
         return ""
     unsteady = [row["factor"] for row in rows if row["rank_low"] != row["rank_high"]]
     return sentences(
-        f"When the ranking is repeated with random changes, {first['factor']} stays first in {percent(first['same_rank_share'])} of trials.",
+        f"When the ranking is repeated with random changes, {first['factor']} stays first in "
+        f"{percent(first['same_rank_share'])} of trials.",
         f"The rank of {listed(unsteady)} can change." if unsteady else "",
     )
 

@@ -58,7 +58,8 @@ def section(stored: Stored) -> Section | None:
         (first,) = stored.first(sets, 1)
         found.findings = [Finding(_finding(stored, first), "set", first["id"])]
         found.notes.append(
-            f"The ships that were {_same_place(stored)} make one instance. A meeting of a set is an instance with all of its ships."
+            f"The ships that were {_same_place(stored)} make one instance. A meeting of a set is an "
+            "instance with all of its ships."
         )
         if stored.has("cooccur.instances") and "lon" in first:
             found.parts.append(_map(stored, listing))
@@ -97,7 +98,10 @@ def _same_place(stored: Stored) -> str:
 def _order_in_words(sets: Table) -> str:
     order = "The sets with the most meetings come first."
     if "sailed_s" in sets.columns():
-        order = "The sets that sailed together longest come first, but variants of the same ships and own gear are moved down."
+        order = (
+            "The sets that sailed together longest come first, but variants of the same ships and own gear "
+            "are moved down."
+        )
     elif "rank" in sets.columns():
         order = "The sets come in order of their days multiplied by their share within 5 min."
     return f"{order} Select one to see its tracks and meetings."
@@ -156,7 +160,7 @@ def _rules(stored: Stored) -> list[Listing]:
 
 
 def _best_of_each_size(stored: Stored) -> list[Part]:
-    """Tables 2 and 3 of the co-occurrence paper. Their rows are in the full tables too, which the explorer uses."""
+    """Tables 2 and 3 of the co-occurrence paper."""
     shown = [_SIZE, Column("items", "Ships", "ships"), _MEETINGS, mined.support_column(_NOUNS)]
     tables: list[Part] = []
     if stored.has_rows("cooccur.top_sets_by_size"):
@@ -189,7 +193,10 @@ def _best_of_each_size(stored: Stored) -> list[Part]:
 
 def _map(stored: Stored, listing: Listing) -> Map:
     def draw() -> list[View]:
-        sql = "SELECT id FROM {sets} QUALIFY row_number() OVER (PARTITION BY size ORDER BY count DESC, id) = 1 ORDER BY size"
+        sql = (
+            "SELECT id FROM {sets} QUALIFY row_number() OVER (PARTITION BY size ORDER BY count DESC, id) = "
+            "1 ORDER BY size"
+        )
         ids = list(map(int, stored.options.itemset)) or [
             *(row["id"] for row in stored.first(listing.rows, _SAVED)),
             *(each for (each,) in stored.query(sql, sets=listing.rows).rows()),
@@ -230,5 +237,8 @@ def _close_up(stored: Stored, row: Row, meetings: list[Row]) -> CloseUp:
             meeting["slot_ts"] + timedelta(seconds=stored.slot_s) + margin,
         )
         spans.append((spans.pop()[0] if spans and start <= spans[-1][1] else start, end))
-    label = f"Set {row['id']}: {listed(list(map(stored.ship, row['ships'])), most=3)}, {counted(row['count'], 'meeting')}"
+    label = (
+        f"Set {row['id']}: {listed(list(map(stored.ship, row['ships'])), most=3)}, "
+        f"{counted(row['count'], 'meeting')}"
+    )
     return CloseUp(f"set-{row['id']}", label, row["ships"], spans, marks)

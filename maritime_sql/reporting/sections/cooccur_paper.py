@@ -111,7 +111,8 @@ def _confidence(stored: Stored) -> Chart:
     points = _falling(stored, stored.select(table, "", f"size = {size:d}"), "confidence", "rules")
     spec = _curve(points, "Possible rules", "Confidence", [points[0]["mean"]])
     caption = (
-        "Confidence is how often a rule's right side holds when its left side does. The dashed line is the mean, "
+        "Confidence is how often a rule's right side holds when its left side does. The dashed line is the "
+        "mean, "
         "which the co-occurrence paper takes as its threshold."
     )
     return Chart(
@@ -121,7 +122,10 @@ def _confidence(stored: Stored) -> Chart:
 
 def _candidates(stored: Stored) -> Chart:
     table, run = stored["cooccur.candidate_supports"], stored.run("cooccur")
-    sql = "SELECT level, max(support / nullif(count, 0)) FROM {supports} WHERE level > 1 GROUP BY level ORDER BY level"
+    sql = (
+        "SELECT level, max(support / nullif(count, 0)) FROM {supports} WHERE level > 1 GROUP BY level "
+        "ORDER BY level"
+    )
     views = []
     for level, support_of_one in stored.query(sql, supports=table).rows():
         points = _falling(stored, stored.select(table, "", f"level = {level:d}"), "support", "candidates")

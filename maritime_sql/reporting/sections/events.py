@@ -123,7 +123,10 @@ def _outlines(stored: Stored) -> dict[str, list[list[list[float]]]]:
 
 def _label(stored: Stored, row: Row) -> str:
     place = f" in {row['zone']}" if "zone" in row else ""
-    return f"{stored.ship(row['vessel_id'])}{place}, for {duration_text(row['duration_s'])} from {moment(row['start_ts'])}"
+    return (
+        f"{stored.ship(row['vessel_id'])}{place}, for {duration_text(row['duration_s'])} from "
+        f"{moment(row['start_ts'])}"
+    )
 
 
 def _map(stored: Stored, listing: Listing, first: list[Row]) -> Map:

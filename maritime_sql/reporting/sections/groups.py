@@ -57,7 +57,10 @@ def _listing(stored: Stored) -> Listing:
     if stored.has("clusters.top_groups"):
         sql = "SELECT groups.*, top.rank AS top_rank FROM {groups} LEFT JOIN {top} USING (group_id)"
         groups = stored.query(sql, groups=groups, top=stored["clusters.top_groups"])
-        caption = "Those that travelled furthest together come first, but variants of the same ships are moved down."
+        caption = (
+            "Those that travelled furthest together come first, but variants of the same ships are moved "
+            "down."
+        )
     series = "if(kind = 'clique', 'Flock', 'Convoy')"
     rows = stored.select(
         groups,
@@ -83,7 +86,10 @@ def _listing(stored: Stored) -> Listing:
 
 def _journey(group: Row) -> str:
     distance_nmi = min(group.get("headway_m", math.inf), group["distance_m"]) / NAUTICAL_MILE_M
-    return f"{distance_nmi:,.1f} nautical miles in {duration_text(group['duration_s'])} from {moment(group['start_ts'])}"
+    return (
+        f"{distance_nmi:,.1f} nautical miles in {duration_text(group['duration_s'])} from "
+        f"{moment(group['start_ts'])}"
+    )
 
 
 def _label(group: Row) -> str:
@@ -105,7 +111,8 @@ def _findings(stored: Stored, first: Row) -> list[Finding]:
         milling = f" In {n_milling:,} of them, the ships only milled about one place."
     return [
         Finding(
-            f"Ships moved together in {listed(kinds)}.{milling} The largest had {totals['largest_size']:,} ships.",
+            f"Ships moved together in {listed(kinds)}.{milling} The largest had "
+            f"{totals['largest_size']:,} ships.",
             "group",
             totals["largest_id"],
         ),

@@ -59,10 +59,14 @@ def search_figures(stored: Stored, schema: str, settings: Sequence[Setting], nou
         if any(row["candidates"] for row in by_level):
             levels.append(View(_level_bars(by_level), setting.label))
     on_curves = (
-        f"A set's support is the share of {nouns} that hold it. Each curve has the sets of one size, from the "
+        f"A set's support is the share of {nouns} that hold it. Each curve has the sets of one size, from "
+        "the "
         "most frequent down. The dashed line is the threshold."
     )
-    on_levels = "The search looks at sets of one size at each level. It counted the candidates, and kept the frequent ones."
+    on_levels = (
+        "The search looks at sets of one size at each level. It counted the candidates, and kept the "
+        "frequent ones."
+    )
     figures = [
         Chart(f"{schema}-support", "Support curves", on_curves, curves, True),
         Chart(f"{schema}-levels", "Sets at each level of the search", on_levels, levels, True),
@@ -153,7 +157,8 @@ def measure_columns(nouns: str) -> list[Column]:
             "p_adjusted",
             "Adjusted p-value",
             "probability",
-            "the probability that chance alone gives so strong a rule, allowing for the number of rules tried.",
+            "the probability that chance alone gives so strong a rule, allowing for the number of "
+            "rules tried.",
         ),
     ]
 

@@ -25,8 +25,10 @@ def network_figures(stored: Stored, settings: Sequence[Setting], name: Namer) ->
             note = only_top(len(edges), edges[0]["edges"], "links", "psc.network")
             views.append(View(_network(edges, name), setting.label, note))
     caption = (
-        "An arrow says that inspections which find one item tend to find the other. It is thicker the more often "
-        "they do (confidence), and its colour says how many times the usual rate that is (lift). Each arrow has "
+        "An arrow says that inspections which find one item tend to find the other. It is thicker the more "
+        "often "
+        "they do (confidence), and its colour says how many times the usual rate that is (lift). Each "
+        "arrow has "
         "the figures of its own two items. A dashed one is a rule only together with further items."
     )
     return [Chart("psc-network", "Deficiencies found together", caption, views)] if views else []

@@ -53,7 +53,10 @@ def inspections(stored: Stored) -> Section | None:
         start_ts=day,
         end_ts=f"{day} + INTERVAL 1 DAY",
     )
-    caption = "The inspections that name their ship, the latest first. Those of ships in the AIS data come before the rest."
+    caption = (
+        "The inspections that name their ship, the latest first. Those of ships in the AIS data come "
+        "before the rest."
+    )
     listing = Listing(
         "inspection",
         "Inspections",
@@ -110,7 +113,10 @@ def _standing_out(groups: dict[str, list[Row]], total: Row, has_rate: bool) -> l
         return []
     _, label, row = max(above, key=lambda each: each[0])
     figure = f"{percent(row[rate])} detained" if has_rate else f"{row[rate]:.1f} deficiencies each"
-    text = f"{label}, the group {quoted(row['value'])} stands out, with {figure} in {row['inspections']:,} inspections."
+    text = (
+        f"{label}, the group {quoted(row['value'])} stands out, with {figure} in {row['inspections']:,} "
+        "inspections."
+    )
     return [Finding(text, "psc-detentions" if has_rate else "psc-deficiencies", slug(label))]
 
 

@@ -16,7 +16,8 @@ _EXCESS = Column(
     "excess",
     "Excess",
     "count",
-    "the inspections with both sides beyond what chance gives, when each inspection keeps its number of deficiencies.",
+    "the inspections with both sides beyond what chance gives, when each inspection keeps its number "
+    "of deficiencies.",
 )
 _BEATS_CHANCE = Column("beats_chance", "Beats chance", "flag", "yes if the excess is too large to be luck.")
 _CHANGED = Column(

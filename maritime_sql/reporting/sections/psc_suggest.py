@@ -42,7 +42,10 @@ def section(stored: Stored) -> Section | None:
             row["check"] = [named(row["item"], row["name"])]
             row["because"] = [named(row["antecedent"], row["antecedent_name"])] if row["antecedent"] else None
         n_ships = len({row["ship"] for row in rows})
-        caption = f"For {rows[0]['for'] if n_ships == 1 else counted(n_ships, 'ship')}. The likeliest deficiency comes first."
+        caption = (
+            f"For {rows[0]['for'] if n_ships == 1 else counted(n_ships, 'ship')}. The likeliest deficiency "
+            "comes first."
+        )
         columns = [Column("for", "For")] * (n_ships > 1) + _COLUMNS
         found.parts.append(
             Listing(

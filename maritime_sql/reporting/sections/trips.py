@@ -146,7 +146,10 @@ def resampling(stored: Stored) -> list[Chart]:
         own = [row for row in rows if row["is_resampled"] == (name == "after")]
         line = Line(series, [row["lon"] for row in own], [row["lat"] for row in own])
         dots = [Dot(series, row["lon"], row["lat"], 22) for row in own]
-        label = f"{name.capitalize()} resampling: {counted(len(own), 'position')} of {stored.ship(rows[0]['vessel_id'])}"
+        label = (
+            f"{name.capitalize()} resampling: {counted(len(own), 'position')} of "
+            f"{stored.ship(rows[0]['vessel_id'])}"
+        )
         views.append(
             View(draw_map(stored, {series: colour}, [line], dots) | {"height": 320}, label, name=name)
         )
