@@ -50,7 +50,7 @@ def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings
     selection = Selection.of(options, is_stored=tracks.ais.is_stored)
     selector = Selector(runner, selection, tracks.vessels)
     if not selector.facts:
-        offer_trip_views(runner, found.blocks, BLOCK_FIXES, config.clock)
+        offer_trip_views(runner, found.blocks, block_fixes=BLOCK_FIXES, **config.clock._asdict())
     tables |= _selected(selector, tables)
     overview = runner.run("trips/overview", **tables)
     facts = tracks.facts | ports.facts | config.clock._asdict() | found.facts | overview.totals.record()

@@ -17,8 +17,8 @@ from maritime_sql.engine.steps import identifier, literal
 from maritime_sql.engine.tables import Table
 from maritime_sql.errors import StepError, StorageError
 from maritime_sql.results.attaching import DatabaseInUseError, attach, rewrite_compactly
-from maritime_sql.results.dictionary import comment_on, comments_of
-from maritime_sql.results.files import written_whole
+from maritime_sql.results.dictionary import comment_on, comments_of, is_described
+from maritime_sql.results.files import drafts_of, os_errors_named, written_whole
 from maritime_sql.results.installing import install
 from maritime_sql.results.locks import locked, wait_for_writer
 from maritime_sql.results.store import Change, State, Store
@@ -98,11 +98,10 @@ class DatabaseStore(Store):
 
     def columns_of_version_0_1(self, name: str) -> set[str]:
         schema, table = name.split(".", 1)
-        known = comments_of(name)
         described = self.runner.output(
             "results/catalog", "described_columns", catalog=self.catalog, schema=schema, table=table
         )
-        return {column for (column,) in described.rows() if column in known or "_other" in known}
+        return {column for (column,) in described.rows() if is_described(name, column)}
 
     def file_of(self, name: str) -> None:
         return None
@@ -205,6 +204,7 @@ def database_to_write(runner: DuckRunner, path: Path) -> Iterator[DatabaseStore]
         if path.exists():
             stamp, catalog = _stamp_of(path), attach(runner, path)
         else:
+            _remove_leftovers(path)
             stamp, draft = None, stack.enter_context(written_whole(path))
             catalog = attach(runner, draft, f"STORAGE_VERSION {literal(_STORAGE_VERSION)}", is_shown=False)
         store = DatabaseStore(runner, catalog, path, stamp)
@@ -299,5 +299,15 @@ def _callers_own(runner: DuckRunner, path: Path) -> DatabaseStore | None:
 
 def _stamp_of(path: Path) -> int | None:
     """A run gives the file the time that it stored with its digests, and any later write changes it."""
-    resolved = path.resolve()
-    return None if resolved.with_name(f"{resolved.name}.wal").exists() else resolved.stat().st_mtime_ns
+    return None if _log_of(path).exists() else path.stat().st_mtime_ns
+
+
+def _remove_leftovers(path: Path) -> None:
+    """The drafts of killed runs, and a deleted database's log, which DuckDB would apply to the new one."""
+    with os_errors_named(path):
+        for leftover in (*drafts_of(path), _log_of(path)):
+            leftover.unlink(missing_ok=True)
+
+
+def _log_of(path: Path) -> Path:
+    return Path(f"{path.resolve()}.wal")

@@ -23,6 +23,10 @@ def comments_of(name: str) -> dict[str, str]:
     return taken | own
 
 
+def is_described(name: str, column: str) -> bool:
+    return not comments_of(name).keys().isdisjoint({column, "_other"})
+
+
 def comment_on(runner: DuckRunner, kind: str, catalog: str, name: str, columns: Iterable[str]) -> None:
     """Describe the TABLE or VIEW `schema.table`. The catalog tells it from a step's table of that name."""
     comments = comments_of(name)

@@ -10,13 +10,14 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from maritime_sql.engine.duck import DuckRunner
 from maritime_sql.engine.steps import literal
 from maritime_sql.errors import StepError, StorageError, option_name
 from maritime_sql.results.attaching import DatabaseInUseError, attach, rewrite_compactly
+from maritime_sql.results.dictionary import is_described
 from maritime_sql.results.files import os_errors_named, written_whole
 from maritime_sql.results.locks import locked, wait_for_writer
 from maritime_sql.results.record import FORMAT_VERSION, RUNS
@@ -90,7 +91,7 @@ class FolderStore(Store):
         return bool(self.marks([name]))
 
     def columns_of_version_0_1(self, name: str) -> set[str]:
-        return set(self.columns(name))
+        return set(filter(partial(is_described, name), self.columns(name)))
 
     def file_of(self, name: str) -> Path | None:
         return self.files.get(name)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Table
-from maritime_sql.options.trips import Clock
 from maritime_sql.results.datasets import AIS
 from maritime_sql.results.record import StoredTracks
 from maritime_sql.results.store import Change, Store
@@ -27,12 +26,12 @@ def offer_tracks(runner: Runner, linked: Table, vessels: Table, cleaning: object
     stores.tracks, stores.views = OfferedTracks(rows, linked, vessels, repr(cleaning)), {TRACKS: view}
 
 
-def offer_trip_views(runner: Runner, trip_blocks: Table, block_fixes: int, clock: Clock) -> None:
+def offer_trip_views(runner: Runner, trip_blocks: Table, **values: object) -> None:
     """For a run that stores all of its trips: a database may keep their positions and ticks as views."""
     stores = stores_of(runner)
     if stores.tracks and stores.has_read_ais and stores.tracks.linked.count() >= _MANY_FIXES:
         tables = {"linked": stores.tracks.linked, "trip_blocks": trip_blocks}
-        view = OfferedView(tables, {"block_fixes": block_fixes, **clock._asdict()})
+        view = OfferedView(tables, values)
         stores.views |= dict.fromkeys(["trips.positions", "trips.resampled"], view)
 
 

@@ -149,6 +149,15 @@ def test_a_database_that_duckdb_made_takes_a_load(tmp_path, rows):
     assert ask("SELECT count(*) FROM ais.positions", {"db": tmp_path / "mine.duckdb"}) == [(len(rows),)]
 
 
+def test_a_new_database_inherits_nothing_from_a_deleted_one(tmp_path):
+    path = tmp_path / "a.duckdb"
+    with duckdb.connect(path) as connection:
+        connection.execute("CREATE TABLE deleted AS SELECT 1; PRAGMA disable_checkpoint_on_shutdown")
+    path.rename(tmp_path / ".a.duckdb.partial-0")
+    store({"db": path}, trips="SELECT 1")
+    assert list(tmp_path.iterdir()) == [path]
+
+
 def in_a_process(*arguments, before="", **popen):
     script = f"{before}\nfrom maritime_sql.commands.app import main; main()"
     command = [sys.executable, "-c", script, *map(str, arguments)]

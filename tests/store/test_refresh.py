@@ -46,7 +46,7 @@ def test_refresh_equals_a_rebuild_and_says_what_is_new(stale, rebuilt):
     assert contents(stale, *ANALYSES) == rebuilt
     new = {(key,) for name, key, change in changes if (name, change) == ("encounters.encounters", "new")}
     assert new == set(ask(keys, stale)) - before != set()
-    assert f"In encounters.encounters, {len(new)} rows are new" in summary
+    assert f"In encounters.encounters: {len(new)} new rows" in summary
     assert len(ask("FROM refresh.changes", stale)) == len(changes)
     assert refresh(**stale) == (f"Nothing in {next(iter(stale.values()))} is stale.", [])
 
