@@ -2,7 +2,7 @@
 -- Each ship has its own start, far enough back that no trip, stop or call that matters is cut short.
 -- inputs: positions(vessel_id, ts), hulls(vessel_id, name, imo, ship_type, first_ts, is_latest),
 --     vessels(vessel_id, name, imo, ship_type), trips(vessel_id, start_ts, end_ts),
---     stops(vessel_id, start_ts, end_ts), calls(vessel_id, start_ts, end_ts)
+--     stops(vessel_id, start_ts, end_ts), calls(vessel_id, start_ts, end_ts), rejects(vessel_id, ts)
 -- outputs: has_odd_ids, cuts, starts, beyond_horizon, recent_positions
 -- portable: no
 
@@ -33,23 +33,39 @@ SELECT DISTINCT vessel_id
 FROM {positions}
 WHERE ts >= $active_ts AND vessel_id NOT IN (SELECT whole_ids.vessel_id FROM {whole_ids});
 
+-- step: removed. One row per fix of an active ship that cleaning removed.
+SELECT
+    rejects.vessel_id,
+    rejects.ts
+FROM {rejects}
+SEMI JOIN {vessels} ON rejects.vessel_id = vessels.vessel_id
+SEMI JOIN {active} ON rejects.vessel_id = active.vessel_id;
+
+-- step: kept (view). The other positions.
+SELECT
+    positions.vessel_id,
+    positions.ts
+FROM {positions}
+ANTI JOIN {removed}
+    ON positions.vessel_id = removed.vessel_id AND date_trunc('second', positions.ts) = removed.ts;
+
 -- step: heard. One row per active ship and earlier hour in which it has a fix. Margins are counted in such
 -- hours, since a stop or a run of fixes may go on after any length of silence.
 SELECT DISTINCT
-    positions.vessel_id,
-    make_timestamp(epoch_us(positions.ts) // 3600000000 * 3600000000) AS hour_ts
-FROM {positions}
-SEMI JOIN {active} ON positions.vessel_id = active.vessel_id
-WHERE positions.ts >= $horizon_ts AND positions.ts < $from_ts;
+    kept.vessel_id,
+    make_timestamp(epoch_us(kept.ts) // 3600000000 * 3600000000) AS hour_ts
+FROM {kept}
+SEMI JOIN {active} ON kept.vessel_id = active.vessel_id
+WHERE kept.ts >= $horizon_ts AND kept.ts < $from_ts;
 
 -- step: heard (when far_ids). The hours before the horizon too, for the few ships that need them.
 SELECT * FROM {heard}
 UNION
 SELECT
-    positions.vessel_id,
-    make_timestamp(epoch_us(positions.ts) // 3600000000 * 3600000000) AS hour_ts
-FROM {positions}
-WHERE positions.ts < $horizon_ts AND list_contains($far_ids, positions.vessel_id);
+    kept.vessel_id,
+    make_timestamp(epoch_us(kept.ts) // 3600000000 * 3600000000) AS hour_ts
+FROM {kept}
+WHERE kept.ts < $horizon_ts AND list_contains($far_ids, kept.vessel_id);
 
 -- step: settled. One row per active ship, with the time before which nothing that has ended can change.
 SELECT

@@ -110,6 +110,7 @@ def test_what_reaches_far_back(database, tmp_path):
     anchorage, elsewhere = (-30.0, 40.0), (-31.0, 41.0)
     earlier = [
         *lying(204000900, QUAYS[1], 1, 2),  # It falls silent in port, and reappears there weeks later.
+        *lying(204000900, (0.0, 0.0), DAYS - 1, 24),  # Meanwhile it has no fix.
         *lying(204000901, elsewhere, DAYS - 2, 48, 0.2),  # A second ship takes up this id.
         # Two lie at anchor for days, too slow for a group, and then sail off together.
         *lying(204000902, anchorage, DAYS - 2, 48),

@@ -77,6 +77,7 @@ class Window(ABC):
             vessels=self.stored("trips.vessels"),
             trips=self.stored("trips.trips"),
             stops=self.stored("trips.stops"),
+            rejects=self.stored("trips.rejects"),
             calls=self.stored("trips.port_calls"),
             from_ts=self.from_ts,
             # A ship that fell silent in port makes a call once the data has gone on long enough.
