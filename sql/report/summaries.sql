@@ -1,7 +1,7 @@
 -- The totals and chart points that the sections draw from stored results.
 -- inputs: port_calls(port, port_id), encounters(vessel_a, vessel_b), groups(group_id, kind, size),
 --     group_paths(group_id, ts, lon, lat), itemsets(size, count, support), ranked(value, weight),
---     network(source, target, count, lift),
+--     network(source, target, rule_size, count, lift),
 --     generations(generation, best_fitness, mean_fitness, entropy, rules), rejects(reason)
 -- outputs: busiest_ports, commonest_pair, group_totals, groups_with_paths, support_curves, falling_curve,
 --     strongest_edges, convergence, reject_reasons
@@ -106,12 +106,13 @@ WINDOW visible_step AS (PARTITION BY ceil($points * rank / cases), ceil($points 
 QUALIFY points.rank = max(points.rank) OVER visible_step
 ORDER BY rank;
 
--- step: strongest_edges (view). The edges of a network that exceed chance most, by Pearson's residual.
+-- step: strongest_edges (view). The edges that are rules themselves come first, and then those that
+-- exceed chance most, by Pearson's residual.
 SELECT
     *,
     count(*) OVER () AS edges
 FROM {network}
-ORDER BY (count - count / lift) / sqrt(count / lift) DESC, source ASC, target ASC
+ORDER BY rule_size > 2, (count - count / lift) / sqrt(count / lift) DESC, source ASC, target ASC
 LIMIT $most;
 
 -- step: convergence (view). One row per generation of the genetic search, averaged over the runs that reached

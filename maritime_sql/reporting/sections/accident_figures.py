@@ -37,7 +37,7 @@ def _matrix(rows: list[Row], value: str, title: str, number_format: str, table: 
         for row in rows
         if row["cause"] in causes[:_MOST_CAUSES]
     ]
-    place = {"x": category("factor", axis={"orient": "top", "labelAngle": -30}), "y": category("cause")}
+    place = {"x": category("factor", axis={"labelAngle": -30}), "y": category("cause")}
     ink = {"condition": {"test": f"datum.{value} > 0.6", "value": "white"}, "value": INK}
     spec = chart(
         shown,
@@ -141,9 +141,10 @@ def strata_figures(stored: Stored, rules: dict[int, str]) -> list[Chart]:
     caption = (
         "The odds ratio says how many times higher the odds of the outcome are with the rule's left side "
         "than "
-        "without it. Where the 95% interval crosses 1, the rule is not shown to hold in that group."
+        "without it. Where the 95% interval crosses 1, the rule is not shown to hold in that group. "
+        "A group with too few cases for a ratio is left out."
     )
-    by = stored.run("accidents").facts.get("by") or "group"
+    by = stored.run("accidents").facts["by"].replace("_", " ")
     return [Chart("accidents-by", f"A rule within each {by}", caption, views)] if views else []
 
 

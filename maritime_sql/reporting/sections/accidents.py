@@ -178,6 +178,9 @@ def _ranking(ranking: list[Row], words: Words) -> Chart:
         )
         points = [{"name": [row["factor"], *filter(None, [_causes(row).strip()])]} | row for row in shown]
         spec = bars(points, "name", value, title, ".2f", interval=interval, reference=reference)
+        spec["layer"][0]["encoding"]["y"]["axis"] = {
+            "labelLimit": {"expr": "max(130, 0.45 * (containerSize()[0] || 960))"}
+        }
         note = sentences(_stability(shown), only_top(len(shown), len(rows), "factors", "accidents.ranking"))
         views.append(View(spec | {"height": 34 * max(len(shown), 3)}, label, note, severity_name(rows[0])))
     caption = (

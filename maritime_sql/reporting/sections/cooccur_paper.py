@@ -3,7 +3,17 @@
 import numpy as np
 
 from maritime_sql.engine.tables import Table
-from maritime_sql.reporting.charts import BLUE, GREY, MUTED, amount, chart, dashed_line, layer, tips
+from maritime_sql.reporting.charts import (
+    BLUE,
+    GREY,
+    MUTED,
+    amount,
+    chart,
+    dashed_line,
+    layer,
+    tips,
+    whole_numbers,
+)
 from maritime_sql.reporting.maps.frame import Frame
 from maritime_sql.reporting.parts import Chart, Row, Spec, View
 from maritime_sql.reporting.stored import Stored
@@ -86,9 +96,7 @@ def _curve(points: list[Row], cases: str, title: str, lines: list[float]) -> Spe
     curve = layer(
         "line",
         {"color": BLUE, "interpolate": "step-before"},
-        x=amount(
-            "rank", f"{cases}, from the highest down", axis={"format": ",d", "tickCount": 5, "tickMinStep": 1}
-        ),
+        x=amount("rank", f"{cases}, from the highest down", axis=whole_numbers()),
         y=amount("value", title, axis={"format": ".2~p", "tickCount": 5}),
         tooltip=tips(("rank", "Rank", ",d"), ("value", title, ".3~p")),
     )

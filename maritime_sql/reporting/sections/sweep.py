@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from maritime_sql.reporting.charts import BLUE, ORANGE, amount, chart, coloured, layer, tips
-from maritime_sql.reporting.parts import Chart, Row, View
+from maritime_sql.reporting.parts import Chart, Row, View, slug
 from maritime_sql.reporting.stored import Stored
 from maritime_sql.units import NAUTICAL_MILE_M, duration_s, length_m, listed
 
@@ -56,13 +56,13 @@ def sweep_figures(stored: Stored) -> list[Chart]:
                 f"{each.name.lower()} {value / each.divisor:.4g} {each.unit}"
                 for each, value in others.items()
             ]
-            views = [_view(along, varied, measure) for measure in _MEASURES]
+            views = [_view(along, varied, measure, listed(fixed)) for measure in _MEASURES]
             name = f"sweep-{varied.name.split()[-1]}"
             figures.append(
                 Chart(
                     name,
                     f"How the groups change with the {varied.name.lower()}",
-                    f"With {listed(fixed)}.",
+                    "The other parameters are held fixed.",
                     views,
                     True,
                 )
@@ -74,7 +74,7 @@ def _nearest(rows: list[Row], column: str, value: float) -> float:
     return float(min(sorted(row[column] for row in rows), key=lambda swept: abs(swept - value)))
 
 
-def _view(rows: list[Row], varied: Quantity, measure: Quantity) -> View:
+def _view(rows: list[Row], varied: Quantity, measure: Quantity, fixed: str) -> View:
     points = [
         {
             "kind": KINDS[row["kind"]],
@@ -98,4 +98,4 @@ def _view(rows: list[Row], varied: Quantity, measure: Quantity) -> View:
         color=coloured("kind", KIND_COLOURS),
         tooltip=tips(("kind", "Kind"), ("x", varied.title, ".3~r"), ("y", measure.title, ",.2~f")),
     )
-    return View(chart(points, line, height=180), measure.name)
+    return View(chart(points, line, height=180), f"{measure.name}, with {fixed}", name=slug(measure.name))
