@@ -10,7 +10,6 @@ from types import NoneType, UnionType
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar, Union, get_args, get_origin
 
 from maritime_sql.errors import OptionError, option_name
-from maritime_sql.errors import flag_of as flag_of
 
 T = TypeVar("T")
 Check = Callable[[Any], object]

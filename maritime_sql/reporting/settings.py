@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from maritime_sql.catalog import COMMANDS
-from maritime_sql.options.base import flag_of
+from maritime_sql.errors import flag_of
 from maritime_sql.options.engine import EngineOptions
 from maritime_sql.results.record import Run
 

@@ -21,27 +21,27 @@ SELECT DISTINCT cause FROM {stored_causes};
 
 -- step: contents. One row per given or stored accident, with digests of what is known about it.
 -- A sum of hashes does not depend on the order of the rows.
-WITH parts AS (
-    SELECT TRUE AS is_given, accident_id, TRUE AS is_main, hash(severity) AS part FROM {records}
-    UNION ALL
-    SELECT TRUE, accident_id, TRUE, hash(cause) FROM {causes}
-    UNION ALL
-    SELECT TRUE, accident_id, FALSE, hash(attribute || '=' || value) FROM {attributes}
-    UNION ALL
-    SELECT FALSE, accident_id, TRUE, hash(severity) FROM {stored_records}
-    UNION ALL
-    SELECT FALSE, accident_id, TRUE, hash(cause) FROM {stored_causes}
-    UNION ALL
-    SELECT FALSE, accident_id, FALSE, hash(attribute || '=' || value) FROM {stored_attributes}
+WITH known AS (
+    SELECT TRUE AS is_given, * FROM {records}  -- noqa: LT09
+    UNION ALL BY NAME
+    SELECT TRUE AS is_given, * FROM {causes}  -- noqa: LT09
+    UNION ALL BY NAME
+    SELECT TRUE AS is_given, * FROM {attributes}  -- noqa: LT09
+    UNION ALL BY NAME
+    SELECT * FROM {stored_records}
+    UNION ALL BY NAME
+    SELECT * FROM {stored_causes}
+    UNION ALL BY NAME
+    SELECT * FROM {stored_attributes}
 )
 
 SELECT
-    is_given,
+    is_given IS NOT NULL AS is_given,
     accident_id,
-    sum(part) FILTER (is_main) AS main_content,
-    sum(part) FILTER (NOT is_main) AS other_content
-FROM parts
-GROUP BY is_given, accident_id;
+    sum(hash(severity, cause)) FILTER (attribute IS NULL) AS main_content,
+    sum(hash(attribute || '=' || value)) FILTER (attribute IS NOT NULL) AS other_content
+FROM known
+GROUP BY known.is_given, accident_id;
 
 -- step: changes (view). One row: the given accidents whose id is stored with other values.
 SELECT
@@ -90,7 +90,7 @@ repeated AS (
     SELECT
         stored.digest,
         CAST(sum(stored.records) AS BIGINT) AS stored_rows,
-        (SELECT sum(given.records) FROM given) AS given_rows,
+        (SELECT sum(whole.records) FROM given AS whole) AS given_rows,
         CAST(sum(least(stored.records, coalesce(given.records, 0))) AS BIGINT) AS shared_rows,
         count(*) FILTER (stored.records = 1 AND given.records = 1) AS unique_rows
     FROM stored

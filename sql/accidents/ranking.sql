@@ -178,7 +178,8 @@ LIMIT 12;
 SELECT
     ranking.factor,
     ranking.lift,
-    list({'cause': causes.cause, 'share': causes.share} ORDER BY causes.rank) AS causes
+    list(causes.cause ORDER BY causes.rank) AS causes,
+    list(causes.share ORDER BY causes.rank) AS shares
 FROM {ranking}
 INNER JOIN {factor_causes} AS causes
     ON ranking.factor = causes.factor AND ranking.severity IS NOT DISTINCT FROM causes.severity

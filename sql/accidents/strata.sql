@@ -1,7 +1,7 @@
 -- Shows each rule within each value of a column, and pools the values by the method of Mantel and Haenszel.
 -- A stratum is the accidents that share one value. NumPy counts the rules in each, from `blocks`.
--- inputs: attributes(accident_id, attribute, value), spellings(value, stratum), members(accident_id, pattern),
---     counts(rule_id, block, count, antecedent_count, consequent_count),
+-- inputs: attributes(accident_id, attribute, value), spellings(value, stratum),
+--     members(accident_id, pattern), counts(rule_id, block, count, antecedent_count, consequent_count),
 --     tested(listed_id, chance_odds_ratio), top_rules(rule_id, given, outcome), rules(rule_id, is_key)
 -- outputs: column_values, blocks, stratum_sizes, rule_strata, rule_pooled, totals, top_pooled
 -- portable: no
@@ -152,12 +152,13 @@ WHERE rules.is_key;
 
 -- step: top_pooled (view). The printed rules again, with their odds ratios.
 SELECT
-    top_rules.rule_id AS "Rule",
+    top_rules.rule_id AS rule,
     top_rules.given,
     top_rules.outcome,
     rule_pooled.odds_ratio,
     rule_pooled.pooled_odds_ratio AS pooled,
-    printf('%.2f to %.2f', rule_pooled.pooled_low, rule_pooled.pooled_high) AS "95% interval",
+    printf('%.2f to %.2f', rule_pooled.pooled_low, rule_pooled.pooled_high)
+        AS "95% interval",  -- noqa: RF05
     rule_pooled.verdict,
     rule_pooled.vanishes_in
 FROM {top_rules}

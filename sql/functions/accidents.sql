@@ -1,7 +1,8 @@
 -- Formulas of the accident analysis.
 
 -- A factor is reported with its first cause, and with up to two more that each give a tenth of it.
-CREATE MACRO is_main_cause(cause_rank, cause_share) AS cause_rank = 1 OR (cause_rank <= 3 AND cause_share >= 0.1);
+CREATE MACRO is_main_cause(cause_rank, cause_share) AS
+cause_rank = 1 OR (cause_rank <= 3 AND cause_share >= 0.1);
 
 CREATE MACRO rank_range(low, high) AS low || if(low = high, '', ' to ' || high);
 

@@ -1,5 +1,5 @@
 -- The rows of `clusters.groups` that are under way at a UTC time, both ends included.
--- Example: FROM groups_at('2020-12-01 16:30')
+-- Example: FROM groups_at('2020-12-03 22:00')
 CREATE OR REPLACE MACRO groups_at(moment) AS TABLE
     SELECT groups.*  -- noqa: AM04
     FROM clusters.groups

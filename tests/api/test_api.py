@@ -1,9 +1,11 @@
 """What a Python caller can rely on, for every public function."""
 
+import ast
 import doctest
 import importlib
 import inspect
 import pkgutil
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -128,6 +130,20 @@ def test_mistakes_raise_the_packages_exceptions(name, tmp_path):
     for bad in (closed, "a.duckdb"):
         with pytest.raises(MaritimeError):
             function(BASKETS, connection=bad, **options)
+
+
+def test_no_error_that_python_can_raise_spells_an_option_as_a_flag():
+    """Messages call `option_name`, which gives the keyword or the flag."""
+    paths = [path for path in (ROOT / "maritime_sql").rglob("*.py") if path.parent.name != "commands"]
+    flags = [
+        f"{path.relative_to(ROOT)}:{part.lineno}"
+        for path in paths
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "").endswith("Error")
+        for part in ast.walk(call)
+        if isinstance(part, ast.Constant) and re.search(r"(?<![\w-])--[a-z]", str(part.value))
+    ]
+    assert flags == []
 
 
 def test_a_result_names_its_tables_and_outlives_its_name():

@@ -29,7 +29,7 @@ def full(tmp_path_factory):
     """With every option that adds a table."""
     folder = tmp_path_factory.mktemp("full")
     (folder / "baskets.csv").write_text("tug,barge\ntug,barge\ntug\n")
-    (folder / "ports.csv").write_text("name,lon,lat\nBrest,-4.5,48.4\n")
+    (folder / "ports.csv").write_text("name,lon,lat\nSt George,-74.073,40.644\nWhitehall,-74.013,40.701\n")
     (folder / "zone.wkt").write_text("POLYGON ((-74.05 40.68, -74.03 40.68, -74.03 40.7, -74.05 40.68))")
     listing = {"list_transactions": True}
     by_and_ranking = {"by": "time_of_day", "compare_ranking": "fatigue,awareness"}
@@ -37,6 +37,7 @@ def full(tmp_path_factory):
         folder,
         [
             ("load_ais", samples.NEW_YORK_AIS, {}),
+            ("load_ports", folder / "ports.csv", {}),
             ("trips", None, {}),
             ("cooccur", None, {"count_candidates": True, **listing}),
             ("clusters", None, {"sweep_size": "5,6"}),
@@ -50,7 +51,6 @@ def full(tmp_path_factory):
             ("load_accidents", samples.SYNTHETIC_ACCIDENTS, {}),
             ("accidents", samples.SYNTHETIC_ACCIDENTS, by_and_ranking),
             ("rules", folder / "baskets.csv", {"baskets": True, **listing}),
-            ("load_ports", folder / "ports.csv", {}),
         ],
     )
 

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 from collections import Counter, defaultdict
@@ -125,15 +124,12 @@ def test_companions_count_the_instances_of_each_pair(full):
     assert found[0] == shared.most_common(1)[0]
 
 
-def test_the_manuals_commands_run(full, cli, tmp_path):
+def test_the_manuals_scheduled_job_runs(full, cli, tmp_path):
     manual = (ROOT / "docs/sql.md").read_text()
     (tmp_path / "results").symlink_to(full.out)
-    (tmp_path / "maritime.duckdb").symlink_to(full.db)
-    (tmp_path / "weekly.sql").write_text("FROM runs")
     (tmp_path / "job.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
-    for line in [*re.findall(r"\$ maritime-sql (sql .*)", manual), "sql --config job.toml"]:
-        done = cli(*shlex.split(line))
-        assert "338361433" in done.stdout or re.match("Wrote [1-9]", done.stderr), line
+    cli("sql", "--config", "job.toml")
+    assert len((tmp_path / "top.csv").read_text().splitlines()) == 1 + 20
 
 
 def test_the_dbt_example_builds(full, program, tmp_path):

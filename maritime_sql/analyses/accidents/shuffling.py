@@ -20,6 +20,7 @@ from maritime_sql.engine.tables import Table
 _WANTED_RECORDS = 30_000
 _FEWEST_SHUFFLES, _MOST_SHUFFLES = 2, 100
 _FIRST_ROUNDS, _ROUNDS_BETWEEN = 20, 3
+_COUNTS = ("count", "antecedent_count", "consequent_count")
 _TESTS = pyarrow.schema(
     {"rule_id": "int64", "chance_lift": "double", "chance_odds_ratio": "double", "p_value": "double"}
 )
@@ -46,8 +47,9 @@ def compare_with_shuffles(
 
     by_chance = contingency(both, left, right, shuffles * records) + 0.5
     odds_ratios = by_chance[0] * by_chance[3] / (by_chance[1] * by_chance[2])
-    observed = (rules[name].to_numpy() for name in ("count", "antecedent_count", "consequent_count"))
-    p_values = upper_tail(contingency(*observed, records), odds_ratios, (1 / by_chance).sum(axis=0))
+    count, left_count, right_count = (rules[name].to_numpy() for name in _COUNTS)
+    observed = contingency(count, left_count, right_count, records)
+    p_values = upper_tail(observed, odds_ratios, (1 / by_chance).sum(axis=0))
     lifts = pyarrow.array(both * shuffles * records / np.maximum(left * right, 1), mask=left * right == 0)
     tests = pyarrow.table([rules["rule_id"], lifts, odds_ratios, p_values], schema=_TESTS)
     return runner.from_arrow("shuffle_tests", tests), shuffles

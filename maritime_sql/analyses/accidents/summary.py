@@ -138,7 +138,7 @@ def _first_factor(facts: Facts) -> Iterator[str]:
         )
     else:
         finding = f"The factor with the highest mean grade is {first['factor']}."
-    shares = ", ".join(f"{each['cause']} ({each['share']:.0%})" for each in first["causes"])
+    shares = ", ".join(map("{} ({:.0%})".format, first["causes"], first["shares"]))
     yield f"{finding} It comes from {shares}."
 
 

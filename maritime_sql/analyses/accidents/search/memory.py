@@ -40,7 +40,9 @@ class Memory:
             least_confidence(config.min_confidence, config.min_lift, int(count), space.records)
             for count in space.right_counts
         ]
-        self._rough_confidences = np.array([float(min(each, 2)) for each in self._least_confidences])
+        self._rough_confidences = np.array(
+            [2.0 if each > 2 else float(each) for each in self._least_confidences]
+        )
 
     def find(self, keys: Array) -> Array:
         """The entry of each key, or UNSEEN or RARE."""
