@@ -118,7 +118,7 @@ def test_an_id_that_only_repeats_does_not_merge_accidents(saved):
 
 def test_missing_columns_are_named(saved):
     path = saved("ship,note\nA,fog\n")
-    with pytest.raises(InputError, match="with causes"):
+    with pytest.raises(InputError, match="the option causes"):
         load_accidents(path)
     with pytest.raises(InputError, match="no column 'why'"):
         load_accidents(path, causes="note,why")
@@ -175,7 +175,7 @@ def test_a_file_without_ids_that_has_grown_adds_only_its_new_rows(tmp_path, is_n
 
 
 def test_a_row_of_totals_is_no_accident(saved):
-    loaded = load_accidents(saved("id,fog,fatigue,severity\na,1,0,1\nb,0,1,2\nTotal,1,1,3\n"))
+    loaded = load_accidents(saved("id,fog,fatigue,severity\na,1,0,1\nb,1,1,2\nTotal,2,1,3\n"))
     assert loaded.records.select("accident_id").fetchall() == [("a",), ("b",)]
     assert loaded.rejects.select("row_number").fetchall() == [(4,)]
 

@@ -63,7 +63,7 @@ def find_cause_columns(raw: RawTable, given: Sequence[str], taken: Collection[st
     if not columns:
         raise InputError(
             f"No column of {raw.label} is named like a cause or holds 0/1 values. "
-            f"Name the cause columns with {option_name('causes')}. It has: {listing(raw.columns)}."
+            f"Name the cause columns with the option {option_name('causes')}. It has: {listing(raw.columns)}."
         )
     return columns
 
@@ -83,6 +83,6 @@ def _flags_among(raw: RawTable, names: list[str]) -> list[NameColumn]:
         if numbers := [value.number for value in column.strays if value.number is not None]:
             raise InputError(
                 f"The column {column.name} of {raw.label} is mostly 0 or 1 but also holds {max(numbers):g}, "
-                f"so it may not be a cause. Name the cause columns with {option_name('causes')}."
+                f"so it may not be a cause. Name the cause columns with the option {option_name('causes')}."
             )
     return flags

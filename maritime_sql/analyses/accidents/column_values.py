@@ -42,7 +42,9 @@ def count_values(raw: RawTable, columns: Sequence[str]) -> dict[str, list[Value]
     """The values of each column that are not blank, the commonest first."""
     values: dict[str, list[Value]] = {column: [] for column in columns}
     if columns:
-        listed = f"SELECT [{', '.join(map(as_text, columns))}] AS fields FROM {{raw}}"
+        listed = (
+            f"SELECT [{', '.join(map(as_text, columns))}] AS fields FROM {{raw}} WHERE NOT {is_total(raw)}"
+        )
         fields = raw.runner.query("fields", listed, raw=raw.rows)
         for name, *value in raw.runner.query("values", _COUNT_VALUES, fields=fields, names=columns).rows():
             values[name].append(Value(*value))
@@ -55,6 +57,11 @@ def rows_with(values: Iterable[Value]) -> int:
 
 def as_text(column: str) -> str:
     return f"CAST({identifier(column)} AS VARCHAR)"
+
+
+def is_total(raw: RawTable) -> str:
+    """SQL that is true for a spreadsheet's row of totals."""
+    return f"coalesce(is_total_row({as_text(next(iter(raw.columns)))}), FALSE)"
 
 
 def holds_one_of(column: str, values: Iterable[Value]) -> str:

@@ -7,7 +7,7 @@ import pyarrow
 
 from maritime_sql.analyses.accidents.casualties import CASUALTIES, find_casualty_columns, kind_of_heading
 from maritime_sql.analyses.accidents.cause_columns import NameColumn, column_named, find_cause_columns
-from maritime_sql.analyses.accidents.column_values import as_text, holds_one_of
+from maritime_sql.analyses.accidents.column_values import as_text, holds_one_of, is_total
 from maritime_sql.analyses.accidents.names import split_fields
 from maritime_sql.analyses.accidents.severity import find_severity, severity_scale
 from maritime_sql.engine.duck import DuckRunner
@@ -152,7 +152,7 @@ def _given_rows(
     accident_id = " || '/' || ".join(map(raw.id, id_columns)) or "''"
     strays = [holds_one_of(each.name, each.strays) for each in cause_columns if each.is_flag and each.strays]
     sql = f"""SELECT
-    CASE WHEN NOT is_total_row({accident_id}) THEN {accident_id} END AS _accident_id,
+    CASE WHEN NOT ({is_total(raw)} OR is_total_row({accident_id})) THEN {accident_id} END AS _accident_id,
     {severity} AS _severity_text,
     [{", ".join(column.field_sql(raw) for column in cause_columns)}] AS _fields,
     CAST([{", ".join(f"trim({as_text(column)})" for column in others)}] AS VARCHAR[]) AS _other_values,
