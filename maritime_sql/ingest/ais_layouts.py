@@ -100,8 +100,6 @@ def find_columns(part: Part, table: SampledPart, layout: Layout, *, is_fragment:
     )
     found.take(ship_id)
     found.take(Field("vessel_id", check=checks.matching(_MMSI, "MMSIs"), pattern=""))
-    if is_fragment:
-        found.take(fields["vessel_id"])
     coordinates.take_coordinates(found)
     found.take(
         fields["message_type"]._replace(
@@ -116,6 +114,9 @@ def find_columns(part: Part, table: SampledPart, layout: Layout, *, is_fragment:
     )
     if found.get("length") or not (found.get("to_bow") and found.get("to_stern")):
         found.drop("to_bow", "to_stern")
+    if is_fragment or is_list_of_ships(found):
+        # Here a ship may well have only one row.
+        found.take(fields["vessel_id"])
     return found
 
 

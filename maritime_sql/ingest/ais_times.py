@@ -51,7 +51,13 @@ def take_time(found: Resolved) -> None:
         found.take(
             fields["ts"]._replace(check=_is_formatted if found.table.config.time_format else _are_times)
         )
-    if (named := found.column("ts")) and not named.deepened().values and "ts" not in found.chosen:
+    has_rows = any(column.values for column in found.table.sample.values())
+    if (
+        (named := found.column("ts"))
+        and has_rows
+        and "ts" not in found.chosen
+        and not named.deepened().values
+    ):
         found.drop("ts")
     if not found.get("ts") and not _take_date_and_clock(found):
         found.take(Field("ts", check=_are_surely_times, pattern=_TIME_HEADER))

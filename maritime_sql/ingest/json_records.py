@@ -43,7 +43,8 @@ class _Shape(NamedTuple):
     n_records: int
 
     def lists_of_objects(self) -> list[Keys]:
-        return list(dict.fromkeys(keys[: keys.index("*")] for keys in self.holders if "*" in keys[:-1]))
+        within_lists = (keys for keys in self.holders if "*" in keys and keys[-1] != "*")
+        return list(dict.fromkeys(keys[: keys.index("*")] for keys in within_lists))
 
     def fields_of(self, listed: Keys) -> list[Keys]:
         size = len(listed) + 1
@@ -84,7 +85,7 @@ def _part(
     fields: list[_Field] = []
     above: Keys = ()
     for level in range(_DEEPEST_LISTS + 1):
-        shape = _shape(runner, records)
+        shape = _shape(runner, records, labels[0])
         if len(shape.holders) > limits.COLUMNS:
             raise InputError(
                 f"{labels[0]} has more than {limits.COLUMNS:,} fields, so it is not read as a table."
@@ -118,11 +119,15 @@ def _part(
     return Part(labels, kinds, traced, rows_per_file=None if is_numbered else [shape.n_records])
 
 
-def _shape(runner: Runner, records: Table) -> _Shape:
+def _shape(runner: Runner, records: Table, label: str) -> _Shape:
     holders: dict[Keys, set[int]] = {}
     structures = runner.output(_STAGE, "structures", records=records).rows()
     for number, (structure, _) in enumerate(structures):
-        for keys, kind in _leaves(json.loads(structure or "null"), ()):
+        try:
+            leaves = list(_leaves(json.loads(structure or "null"), ()))
+        except RecursionError:
+            raise InputError(f"The records of {label} are nested too deeply to be read as a table.") from None
+        for keys, kind in leaves:
             holders.setdefault(keys, set()).update([number] if kind != "NULL" else [])
     # A null or an empty list says nothing of what other records have in its place.
     inner = {keys[:size] for keys in holders for size in range(len(keys))}
@@ -153,7 +158,10 @@ def _wrapper(shape: _Shape, rows_from: str | None) -> Keys | None:
     if () in lists:
         return ()
     if not lists:
-        return None
+        empty = [
+            keys[:-1] for keys, held in shape.holders.items() if keys[-1] == "*" and keys[1:] and not held
+        ]
+        return next((keys for keys in empty if keys[-1].lower() in _WRAPPERS and shape.n_records == 1), None)
     others = [keys for keys in shape.holders if "*" not in keys]
     is_generic = lists[0][-1].lower() in _WRAPPERS and len(others) <= 2 * len(shape.fields_of(lists[0]))
     is_only_record = shape.n_records == 1 and not _gives_rows(shape, lists[0], rows_from)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 _LISTED = 30
+_RESERVED_PREFIX = "_ais_"
 _RESERVED = ("rowid", "_file", "_row", "_text", "_file_no", "_fault")
 
 
@@ -54,6 +55,8 @@ def distinct_names(header: Iterable[str]) -> list[str]:
     names: dict[str, str] = {}
     for place, cell in enumerate(header, 1):
         name = stem = " ".join(cell.split()) or f"column{place}"
+        if name.lower().startswith(_RESERVED_PREFIX):
+            name = stem = name.removeprefix("_")
         copy = 1
         while name.lower() in names or name.lower() in _RESERVED:
             copy += 1

@@ -117,7 +117,7 @@ def memory_part(runner: Runner, rows: Any, label: str) -> Part:
     if not table.num_columns:
         raise InputError(f"Cannot read {label}: it has no columns.")
     runner.inputs.append({"path": label, "rows": table.num_rows})
-    return table_part(runner, runner.from_arrow("given_rows", table), label)
+    return _arrow_part(runner, table, label)
 
 
 def arrow_file_part(runner: Runner, file: File) -> Part:
@@ -127,7 +127,12 @@ def arrow_file_part(runner: Runner, file: File) -> Part:
         table = pyarrow.feather.read_table(file.path, memory_map=False)
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"{file.label} is a truncated or damaged Arrow file. Fetch it again.") from error
-    return table_part(runner, runner.from_arrow("given_rows", table), file.label)._replace(files=[file])
+    return _arrow_part(runner, table, file.label)._replace(files=[file])
+
+
+def _arrow_part(runner: Runner, table: Any, label: str) -> Part:
+    with reading(label):
+        return table_part(runner, runner.from_arrow("given_rows", table), label)
 
 
 def _without_shapes(rows: Any) -> Any:

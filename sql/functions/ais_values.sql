@@ -68,6 +68,7 @@ CASE
     WHEN written IS NULL OR written = 'Unknown' THEN NULL
     -- Most texts are plain capitals, and none of the words for an unknown value starts with these letters.
     WHEN (written BETWEEN 'A' AND 'MZ' OR written BETWEEN 'O' AND 'TZ') AND right(written, 1) BETWEEN 'A' AND 'Z'
+        AND NOT contains(written, chr(160))
         THEN written
     ELSE list_transform(
         [trim(rtrim(trim(replace(written, chr(160), ' ')), '@'))],

@@ -126,8 +126,8 @@ coalesce(
             [
                 regexp_extract(
                     spaced_angle(upper(ascii_number(trim(written, blank_characters())))),
-                    '^([-+NSEW]?) ?([\d.]+)(?:(?:[°º˚:D -] ?)(?:([0-5]?\d(?:\.\d+)?)(?:[''′’:M -] ?'
-                    || '(?:([0-5]?\d(?:\.\d+)?)(?:["″”]|'''')?)?)?)?)? ?([NSEW]?)$',
+                    '^([-+NSEW]?) ?([\d.]+)(?:[°º˚:D -] ?([0-5]?\d(?:\.\d+)?)(?:[''′’:M -] ?([0-5]?\d(?:\.\d+)?))?)?'
+                    || '[°º˚''′’"″”]* ?([-NSEW]?)$',
                     ['sign', 'degrees', 'minutes', 'seconds', 'side']
                 )
             ],

@@ -25,14 +25,14 @@ WITH judged AS (
     SELECT
         *,
         CASE WHEN _ais_ship_no IS NULL THEN parse_ship_text(_ais_id_text, $is_mmsi) END AS _ais_ship_text,
-        is_placed(_ais_ts, _ais_lon, _ais_lat, $earliest) IS NOT TRUE AS _is_unplaced,
-        _ais_station_type IS NOT NULL OR (_ais_ship_no IS NULL AND _ais_ship_text IS NULL) AS _is_doubtful,
+        is_placed(_ais_ts, _ais_lon, _ais_lat, $earliest) IS NOT TRUE AS _ais_is_unplaced,
+        _ais_station_type IS NOT NULL OR (_ais_ship_no IS NULL AND _ais_ship_text IS NULL) AS _ais_is_doubtful,
         CASE
-            WHEN NOT _is_unplaced THEN NULL
+            WHEN NOT _ais_is_unplaced THEN NULL
             WHEN _fault IS NOT NULL THEN _fault
             WHEN _ais_lon + _ais_lat IS NULL AND coalesce(parse_text(_ais_lon_text), parse_text(_ais_lat_text)) IS NOT NULL
                 THEN 'unreadable position'
-        END AS _reason
+        END AS _ais_reason
     FROM {with_fields}
 )
 
@@ -40,8 +40,8 @@ SELECT
     COLUMNS($kept) AS '\1\2',
     _ais_ship_text AS ship_text,
     CASE
-        WHEN _is_unplaced OR _is_doubtful THEN concat(
-            _reason, ':', coalesce(_text, concat_ws($delimiter, UNPACK(coalesce(CAST(COLUMNS($names) AS VARCHAR), ''))))
+        WHEN _ais_is_unplaced OR _ais_is_doubtful THEN concat(
+            _ais_reason, ':', coalesce(_text, concat_ws($delimiter, UNPACK(coalesce(CAST(COLUMNS($names) AS VARCHAR), ''))))
         )
     END AS note
 FROM judged;

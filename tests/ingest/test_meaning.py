@@ -157,6 +157,7 @@ def test_a_list_of_where_each_ship_is_now(header, row, write, positions):
         ("lon,lon_dir,lat,lat_dir", "07115.00,W,3330.00,S"),
         ("lon_deg,lon_min,lat_deg,lat_min", "-71,15,-33,30"),
         ("lon,lat", "W 71 15.0,33°30'00\"S"),
+        ("lon,lat", "71.25-,33-30-00S"),
         ("lon,lat", "0711500W,333000S"),
         ("lon_e7,lat_e7", "-712500000,-335000000"),
         ("position", "33°30'S 71°15'W"),
@@ -282,6 +283,18 @@ NESTED = {
 def test_nested_json(shape, write, positions):
     expected = [(SHIP, ts, -71.25, lat) for ts, lat in zip(TIMES, LATITUDES, strict=True)]
     assert positions(write(json.dumps(NESTED[shape])), "vessel_id, ts, lon, lat") == expected
+
+
+def test_a_page_without_records_and_a_feature_that_is_no_point(write):
+    shapes = [
+        {"type": "Point", "coordinates": [1, 2]},
+        {"type": "LineString", "coordinates": [[1, 2], [3, 4]]},
+    ]
+    features = [{"properties": {"mmsi": SHIP, "ts": EPOCH_S}, "geometry": shape} for shape in shapes]
+    paths = [write(json.dumps({"features": each}), f"{len(each)}.json") for each in (features, [])]
+    with maritime_sql.load_ais(paths) as result:
+        assert result.positions.select("lon, lat").fetchall() == [(1, 2)]
+        assert result.rejects.select("reason, row_number").fetchall() == [("unreadable position", 2)]
 
 
 def test_nested_columns(positions):
