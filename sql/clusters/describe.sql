@@ -2,7 +2,7 @@
 -- inputs: kept(group_no, kind, members, start_tick, end_tick, distance_m, mean_speed_kn),
 --     paths(group_no, tick, lon, lat), vessels(track_no, vessel_id),
 --     trips(trip_id, vessel_id, start_s, end_s, class), nearest_ports(place_no, port, port_distance_m)
--- outputs: numbered, places, group_paths, group_members, groups
+-- outputs: numbered, places, group_paths, group_members, classes, groups
 -- portable: no
 
 -- step: numbered. One row per group, in order of id. Track numbers run from 1 and sort as ids do.
@@ -97,23 +97,22 @@ SELECT
     CAST(NULL AS VARCHAR) AS trip_class
 FROM {numbered};
 
+-- step: classes (view). One row per group, with the classes of its members' trips.
+SELECT
+    group_id,
+    list_sort(list(trip_class)) AS trip_classes
+FROM (
+    SELECT DISTINCT
+        group_id,
+        trip_class
+    FROM {group_members}
+    WHERE trip_class IS NOT NULL
+) AS each_once
+GROUP BY group_id;
+
 -- step: groups. One row per group. It is open if it reaches a tick that an online run may still change. Its
 -- ships travel together if they sail twice the link distance, which is further than ships that only pass
 -- each other stay linked, and their middle moves nearly as far.
-WITH classes AS (
-    SELECT
-        group_id,
-        list_sort(list(trip_class)) AS trip_classes
-    FROM (
-        SELECT DISTINCT
-            group_id,
-            trip_class
-        FROM {group_members}
-        WHERE trip_class IS NOT NULL
-    ) AS each_once
-    GROUP BY group_id
-)
-
 SELECT
     numbered.group_id,
     numbered.kind,
@@ -138,5 +137,5 @@ SELECT
 FROM {numbered}
 INNER JOIN {places} ON numbered.group_id = places.place_no
 LEFT JOIN {nearest_ports} ON numbered.group_id = nearest_ports.place_no
-LEFT JOIN classes ON numbered.group_id = classes.group_id
+LEFT JOIN {classes} ON numbered.group_id = classes.group_id
 ORDER BY numbered.group_id;

@@ -2,7 +2,7 @@
 -- inputs: measured(start_tick, end_tick),
 --     stored_trips(trip_id, vessel_id, start_ts, end_ts, class, distance_m),
 --     stored_groups(group_id, members, start_ts), fresh_groups(group_id),
---     group_members(group_id, trip_class), fresh_paths(group_id), stored_sample(vessel_id, ts),
+--     classes(group_id, trip_classes), fresh_paths(group_id), stored_sample(vessel_id, ts),
 --     fresh_sample(vessel_id, ts), chosen(trip_id, vessel_id, start_s), cuts(vessel_id, cut_ts)
 -- outputs: spans, trips, merged, numbered, groups, first_replaced, added_paths, sample_trip
 -- portable: no
@@ -42,23 +42,9 @@ SELECT
 FROM {merged};
 
 -- step: groups. The groups with the classes of those trips.
-WITH classes AS (
-    SELECT
-        group_id,
-        list_sort(list(trip_class)) AS trip_classes
-    FROM (
-        SELECT DISTINCT
-            group_id,
-            trip_class
-        FROM {group_members}
-        WHERE trip_class IS NOT NULL
-    ) AS each_once
-    GROUP BY group_id
-)
-
 SELECT merged.* REPLACE (classes.trip_classes AS trip_classes)
 FROM {merged}
-LEFT JOIN classes ON merged.group_id = classes.group_id
+LEFT JOIN {classes} ON merged.group_id = classes.group_id
 ORDER BY merged.group_id;
 
 -- step: first_replaced. One row: the first stored group that is made anew.

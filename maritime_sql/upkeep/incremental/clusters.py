@@ -51,14 +51,19 @@ class ClustersWindow(TimeWindow):
             **self.numbers("groups", tables["groups"]),
         )
         self._trips = made.trips
-        members = runner.output(
-            "clusters/describe", "group_members", numbered=made.numbered, trips=made.trips, step_s=step_s
+        members = runner.run(
+            "clusters/describe",
+            "group_members",
+            "classes",
+            numbered=made.numbered,
+            trips=made.trips,
+            step_s=step_s,
         )
         paths = Splice(made.first_replaced, "stored.group_id >= marks.group_id", made.added_paths)
         return {
             "trips": made.trips,
-            "groups": runner.output(_STAGE, "groups", merged=made.merged, group_members=members),
-            "group_members": members,
+            "groups": runner.output(_STAGE, "groups", merged=made.merged, classes=members.classes),
+            "group_members": members.group_members,
             "group_paths": self.spliced("group_paths", paths),
         }
 
