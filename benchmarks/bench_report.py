@@ -21,8 +21,10 @@ LIMIT_MB, LIMIT_OPENING_S, LIMIT_SELECTION_S = 15, 3, 0.2
 LINKS = """
     SELECT unnest(['#set=' || arg_max(itemset_id, size), '#set=' || arg_max(itemset_id, count)])
     FROM read_parquet($store || '/cooccur/itemsets.parquet')
-    UNION ALL SELECT '#group=' || arg_max(group_id, size) FROM read_parquet($store || '/clusters/groups.parquet')
-    UNION ALL SELECT '#encounter=' || max(encounter_id) FROM read_parquet($store || '/encounters/encounters.parquet')
+    UNION ALL SELECT '#group=' || arg_max(group_id, size)
+    FROM read_parquet($store || '/clusters/groups.parquet')
+    UNION ALL SELECT '#encounter=' || max(encounter_id)
+    FROM read_parquet($store || '/encounters/encounters.parquet')
     UNION ALL SELECT '#gap=' || max(gap_id) FROM read_parquet($store || '/events/gaps.parquet')
     UNION ALL SELECT unnest(['#trip=' || max(trip_id), '#ship=' || url_encode(mode(vessel_id))])
     FROM read_parquet($store || '/trips/trips.parquet')
@@ -88,7 +90,8 @@ def measure(name: str, source: Path, min_count: int) -> None:
         f"Report, {name}",
         writing,
         "none",
-        f"{size_mb:.1f} MB, usable in {ready_s:.2f} s, drawn in {drawn_s:.2f} s, selection in {selection_s:.2f} s",
+        f"{size_mb:.1f} MB, usable in {ready_s:.2f} s, drawn in {drawn_s:.2f} s, "
+        f"selection in {selection_s:.2f} s",
         f"{'within' if is_within else 'OVER'} {LIMIT_MB} MB, {LIMIT_OPENING_S} s and {LIMIT_SELECTION_S} s",
     )
 

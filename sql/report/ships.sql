@@ -18,7 +18,7 @@ GROUP BY vessel_id;
 WITH hulls AS (
     SELECT
         plain_imo(imo) AS imo,
-        list(DISTINCT vessel_id ORDER BY vessel_id) AS ships
+        list_sort(list_distinct(list(vessel_id))) AS ships
     FROM {vessels}
     GROUP BY ALL
 ),
@@ -26,7 +26,7 @@ WITH hulls AS (
 codes AS (
     SELECT
         inspection_id,
-        list(code ORDER BY code) AS codes
+        list_sort(list(code)) AS codes
     FROM {deficiencies}
     GROUP BY inspection_id
 )

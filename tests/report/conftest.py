@@ -23,6 +23,9 @@ def fiji(tmp_path_factory):
     maritime_sql.cooccur(cell="1nmi", **places)
     maritime_sql.clusters(**places)
     maritime_sql.encounters(**places)
+    zones = tmp_path_factory.mktemp("zones") / "reserve.wkt"
+    zones.write_text("POLYGON ((179.9 -17.5, -179.9 -17.5, -179.9 -17.3, 179.9 -17.3, 179.9 -17.5))")
+    maritime_sql.events(zones=zones, **places)
     baskets = out / "<i>baskets.csv"
     baskets.write_text(f"{HOSTILE},rope\n" * 6 + "net,\n" * 4)
     maritime_sql.rules(baskets, baskets=True, **places)

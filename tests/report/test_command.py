@@ -4,6 +4,7 @@ import html
 import re
 import shlex
 import shutil
+import tarfile
 from xml.etree import ElementTree
 
 import duckdb
@@ -12,6 +13,7 @@ import pytest
 import maritime_sql
 from maritime_sql.reporting import page_data
 from maritime_sql.samples import SYNTHETIC_ACCIDENTS, SYNTHETIC_INSPECTIONS
+from tests.conftest import ROOT
 from tests.report.scenes import HOSTILE, fiji_ais, packs_of, stored_rows
 
 pytestmark = pytest.mark.slow
@@ -174,6 +176,22 @@ def test_a_result_that_was_not_stored_gives_its_own_page_and_figures(
     assert page.locator(".finding").count() == 1
 
 
+@pytest.mark.parametrize("name", ["store.duckdb", "folder"])
+def test_a_store_of_version_0_1_gives_the_whole_explorer(tmp_path, visit, name):
+    with tarfile.open(ROOT / "tests/store/format_1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    written = maritime_sql.report(from_=tmp_path / name, html=tmp_path / "old.html")
+    assert len(written.findings) == 6
+    page = visit(written.path, until="drawn")
+    for table in ("set", "group", "encounter", "trip"):
+        page.evaluate(f"location.hash = '#{table}=1'")
+        page.wait_for_selector(f"#{table} tr.chosen")
+        assert page.locator("#explorer path.track").count() > 0
+    # That version stored a longer rule's figures on an edge, so such edges are not drawn.
+    (view,) = packs_of(written.path)["page"]["charts"]["psc-network"]["views"]
+    assert all(edge["is_rule"] for edge in view["spec"]["data"][1]["values"])
+
+
 def test_without_positions_a_set_has_its_meetings_and_a_note(tmp_path, visit):
     maritime_sql.cooccur(fiji_ais(), cell="1nmi", out=tmp_path)
     page = visit(maritime_sql.report(out=tmp_path).path, "#set=1")
@@ -224,6 +242,13 @@ def test_results_that_are_older_than_their_input_are_marked_until_a_refresh(tmp_
         )
         assert sum(packs_of(written.path)["table ship"]["n_positions"]) == len(fixes)
         maritime_sql.refresh(out=tmp_path)
+
+
+def test_a_selection_is_not_passed_off_as_all_results(fiji, tmp_path):
+    with maritime_sql.encounters(from_=fiji, end="2024-03-02") as result:
+        written = maritime_sql.report(result, html=tmp_path / "page.html")
+    assert list(written.findings) == ["Encounters (a selection)"]
+    assert "before 2024-03-02" in text_of(written.path)
 
 
 def test_a_case_file_has_the_rows_of_its_ships_and_their_partners_tracks(fiji, tmp_path):

@@ -123,6 +123,17 @@ def test_the_slider_replays_a_group_across_180_degrees_at_its_true_length(fiji, 
     expect(page.locator("#explorer .play")).to_have_text("Play")
 
 
+def test_a_visit_starts_at_the_edge_of_its_zone_and_a_ship_is_hollow_in_a_gap(fiji, visit):
+    page = visit(fiji / "report.html", "#visit=1")
+    boxes = [path.bounding_box() for path in page.locator("#explorer path.track[stroke='#17283a']").all()]
+    assert boxes[0]["width"] * nmi_per_px(page) == pytest.approx(FLEET_NMI / 4, rel=0.1)
+    assert ship_place(page)[0] == pytest.approx(boxes[0]["x"], abs=10)
+    page = visit(fiji / "report.html", "#gap=1")
+    for position, opacity in (("0", "1"), ("500", "0"), ("1000", "1")):
+        page.locator("#explorer .slider").fill(position)
+        expect(page.locator("#explorer path.ship")).to_have_attribute("fill-opacity", opacity)
+
+
 def test_a_timeline_a_table_and_a_map_show_one_selection(fiji, visit):
     page = visit(fiji / "report.html", "#encounters-timeline", until="drawn")
     bars = page.locator("#encounters-timeline .role-mark line")

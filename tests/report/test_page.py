@@ -177,7 +177,10 @@ def test_markup_in_names_is_shown_as_text(fiji, visit):
     for part in ("#findings", "#group", "#encounter", "#rules-rules"):
         assert HOSTILE in page.text_content(part)
     page.keyboard.press("Escape")
-    page.locator("#encounters-timeline .role-mark line").first.hover()
+    page.locator("#encounters-timeline").scroll_into_view_if_needed()
+    page.wait_for_timeout(300)  # Scrolling hides a tooltip.
+    bar = page.locator("#encounters-timeline .role-mark line").first.bounding_box()
+    page.mouse.move(bar["x"] + bar["width"] / 2, bar["y"] + bar["height"] / 2)
     assert HOSTILE in page.inner_text("#tip")
     assert page.locator("b:not(summary > b, .terms > b), i:not(.legend i), img:not(.density)").count() == 0
 

@@ -20,6 +20,7 @@ from maritime_sql.reporting.sections import (
 )
 from maritime_sql.reporting.stored import Stored
 from maritime_sql.results.caveats import SENTENCES, Caveat
+from maritime_sql.tracks.selection import selection_sentences
 
 _CAVEAT_LABELS: dict[Caveat, str] = {
     "synthetic": "Synthetic data",
@@ -84,6 +85,8 @@ def _built(stored: Stored, builder: Builder) -> Section | None:
         return None
     section.caveats = {_CAVEAT_LABELS[caveat]: SENTENCES[caveat] for caveat in stored.run(command).caveats}
     section.caveats |= _STALE if command in stored.stale_commands else {}
+    if selection := selection_sentences(stored.run(command).facts.get("selection", {})):
+        section.caveats["A selection"] = " ".join(selection)
     for part in section.parts:
         part.caveats = list(section.caveats)
     return section

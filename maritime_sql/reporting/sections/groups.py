@@ -16,6 +16,7 @@ _TABLE = "clusters.groups"
 _ON_TIMELINE = 1000
 _SAVED = 8
 _POINTS_PER_PATH = 30
+_MOST_PATH_POINTS = 100_000
 _KIND_MEANING = (
     "in a flock every ship is close to every other, and in a convoy a chain of close ships links them."
 )
@@ -51,7 +52,8 @@ def section(stored: Stored) -> Section | None:
 
 
 def _listing(stored: Stored) -> Listing:
-    paths = {"group_paths": stored["clusters.group_paths"], "points": _POINTS_PER_PATH}
+    points = min(_POINTS_PER_PATH, math.ceil(_MOST_PATH_POINTS / stored[_TABLE].count()))
+    paths = {"group_paths": stored["clusters.group_paths"], "points": points}
     groups = stored.summary("groups_with_paths", groups=stored[_TABLE], **paths)
     caption = "Those that sailed furthest come first."
     if stored.has("clusters.top_groups"):
