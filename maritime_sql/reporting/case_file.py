@@ -10,7 +10,7 @@ from maritime_sql.reporting.page_data import ships_in
 from maritime_sql.reporting.parts import Finding, Listing, Map, Row, Section
 from maritime_sql.reporting.sections import build_sections
 from maritime_sql.reporting.stored import Stored
-from maritime_sql.reporting.wording import period, quoted, sentences
+from maritime_sql.reporting.wording import period, quoted
 from maritime_sql.tracks.watch_lists import vessel_terms
 from maritime_sql.units import counted, listed
 
@@ -35,13 +35,16 @@ def case_file(stored: Stored) -> tuple[list[Section], list[str], list[str]]:
         for section in whole
         if (parts := [own[part.name] for part in section.parts if part.name in own])
     ]
-    rows = {name: listing.rows.records() for name, listing in own.items()}
-    findings = [Finding(_about(stored, vessel_id, own, rows), "ship", vessel_id) for vessel_id in ships]
+    heard = {row["id"]: row for row in own["ship"].rows.records()} if "ship" in own else {}
+    counts = {
+        listing.noun.lower(): _rows_per_ship(stored, listing)
+        for listing in own.values()
+        if listing.name != "ship"
+    }
+    findings = [Finding(_about(stored, each, heard.get(each), counts), "ship", each) for each in ships]
     tracks = [
-        CloseUp(
-            f"ship-{number}", stored.ship(row["id"]), [row["id"]], [(row["first_ts"], row["last_ts"])], []
-        )
-        for number, row in enumerate(rows.get("ship", []), 1)
+        CloseUp(f"ship-{number}", stored.ship(each), [each], [(row["first_ts"], row["last_ts"])], [])
+        for number, (each, row) in enumerate(heard.items(), 1)
     ]
     # The explorer shows the tracks on the page, so this map is only for saving.
     saved = Map("case-track", "Track", "", {}, lambda: close_ups(stored, tracks))
@@ -72,17 +75,15 @@ def _chosen_ships(stored: Stored, in_results: set[str]) -> tuple[list[str], list
     return ships, [message] if unmatched else []
 
 
-def _about(stored: Stored, vessel_id: str, listings: dict[str, Listing], rows: dict[str, list[Row]]) -> str:
-    own = {name: [row for row in rows[name] if vessel_id in row["ships"]] for name in listings}
-    heard = own.pop("ship", [])
-    tallies = [counted(len(found), listings[name].noun.lower()) for name, found in own.items() if found]
-    ship = stored.ship(vessel_id)
-    return sentences(
-        *(
-            f"{ship} sent {counted(row['n_positions'], 'position')} "
-            f"{period(row['first_ts'], row['last_ts'])}."
-            for row in heard
-        ),
-        f"{'It' if heard else ship} appears in "
-        f"{listed(tallies, most=len(tallies)) or 'none of the results'}.",
-    )
+def _rows_per_ship(stored: Stored, listing: Listing) -> dict[str, int]:
+    sql = "SELECT ship, count(*) FROM (SELECT unnest(ships) AS ship FROM {listed}) GROUP BY ship"
+    return dict(stored.query(sql, listed=listing.rows).rows())
+
+
+def _about(stored: Stored, vessel_id: str, heard: Row | None, counts: dict[str, dict[str, int]]) -> str:
+    tallies = [counted(by_ship[vessel_id], noun) for noun, by_ship in counts.items() if vessel_id in by_ship]
+    appears = f"appears in {listed(tallies, most=len(tallies)) or 'none of the results'}."
+    if not heard:
+        return f"{stored.ship(vessel_id)} {appears}"
+    when = period(heard["first_ts"], heard["last_ts"])
+    return f"{stored.ship(vessel_id)} sent {counted(heard['n_positions'], 'position')} {when}. It {appears}"

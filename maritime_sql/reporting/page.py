@@ -27,6 +27,7 @@ from maritime_sql.reporting.wording import moment, only_top, sentences
 from maritime_sql.results.record import Run
 from maritime_sql.units import listed
 
+_LEAFLET = "xstatic.pkg.leaflet"
 _SCRIPTS = ("data", "tables", "charts", "maps", "tracks", "explorer", "search", "start")
 _ON_RUNS = "Each line shows what differed from the defaults. Open it for the run's summary and every value."
 
@@ -46,9 +47,7 @@ def page_html(
     packs = explorer_packs(stored, parts, tables, directory, _link(opening) if opening else "", case_ships)
     scripts = {
         "chart_library": _chart_library(),
-        "map_library": _library_file("xstatic.pkg.leaflet", "data/leaflet.js").partition(
-            "//# sourceMappingURL"
-        )[0],
+        "map_library": _library_file(_LEAFLET, "data/leaflet.js").partition("//# sourceMappingURL")[0],
         "script": "".join(_asset(f"{name}.js") for name in _SCRIPTS),
     }
     tile_host = TILE_HOST.match(stored.options.tiles or "")
@@ -73,7 +72,7 @@ def page_html(
         warnings=_notes(stored.stale_sentences, "note warning"),
         findings="\n".join(_headline(section) for section in sections if section.headline),
         sections="\n".join(_section(section, tables, stored.runs) for section in shown),
-        style=_library_file("xstatic.pkg.leaflet", "data/leaflet.css") + _asset("page.css"),
+        style=_library_file(_LEAFLET, "data/leaflet.css") + _asset("page.css"),
         packs="\n".join(
             f'<script type="text/plain" data-pack="{name}">{text}</script>' for name, text in packs.items()
         ),
@@ -137,10 +136,8 @@ def _section(section: Section, tables: dict[str, PackedTable], runs: Sequence[Ru
         _table(tables[part.name]) if isinstance(part, Listing) else _figure(part) for part in section.parts
     ]
     if section.name == "runs":
-        cards.append(
-            '<div class="card"><h3>Parameters</h3><p '
-            f'class="caption">{_ON_RUNS}</p>{"".join(map(_run, runs))}</div>'
-        )
+        heading = f'<h3>Parameters</h3><p class="caption">{_ON_RUNS}</p>'
+        cards.append(f'<div class="card">{heading}{"".join(map(_run, runs))}</div>')
     return (
         f'<section id="{section.name}"><h2>{escape(section.title)}{_badges(list(section.caveats))}</h2>'
         f'<div class="lead">{_findings(section)}</div>'
@@ -151,9 +148,9 @@ def _section(section: Section, tables: dict[str, PackedTable], runs: Sequence[Ru
 
 def _heading(tag: str, part: Part, caption: str) -> str:
     return (
-        f'<{tag} class="heading"><h3>{escape(part.title)}{_badges(part.caveats)}</h3><span '
-        'class="tools"></span>'
-        f'<p class="caption">{escape(caption)}</p></{tag}><div class="controls"></div>'
+        f'<{tag} class="heading"><h3>{escape(part.title)}{_badges(part.caveats)}</h3>'
+        f'<span class="tools"></span><p class="caption">{escape(caption)}</p></{tag}>'
+        '<div class="controls"></div>'
     )
 
 
@@ -165,8 +162,8 @@ def _figure(figure: Part) -> str:
         else '<div class="drawing"></div>'
     )
     return (
-        f'<figure class="card{" half" * is_half}" '
-        f'id="{figure.name}">{_heading("figcaption", figure, figure.caption)}'
+        f'<figure class="card{" half" * is_half}" id="{figure.name}">'
+        f"{_heading('figcaption', figure, figure.caption)}"
         f'{drawing}<p class="caption view-note"></p></figure>'
     )
 
@@ -178,8 +175,8 @@ def _table(table: PackedTable) -> str:
         f"<b>{escape(each.heading)}:</b> {escape(each.meaning)}" for each in table.columns if each.meaning
     )
     return (
-        f'<div class="card table{" selectable" * bool(listing.shows)}" '
-        f'id="{listing.name}">{_heading("div", listing, caption)}'
+        f'<div class="card table{" selectable" * bool(listing.shows)}" id="{listing.name}">'
+        f"{_heading('div', listing, caption)}"
         f'<div class="grid"></div><p class="caption terms">{terms}</p></div>'
     )
 

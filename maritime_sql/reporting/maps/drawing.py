@@ -1,7 +1,7 @@
 """Maps for files and notebooks, as Vega charts: `assets/map.json` with a frame's data."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 import numpy as np
@@ -117,6 +117,14 @@ def overview(stored: Stored, listing: Listing) -> View:
     lines += [Line("Zone", ring[:, 1], ring[:, 0]) for ring in rings]
     label = only_top(len(rows), listing.rows.count(), "rows", listing.source)
     return View(draw_map(stored, listing.colours or {}, lines, dots), label, name="all")
+
+
+def event_close_up(listing: Listing, row: Row, label: str) -> CloseUp:
+    """One row of a table of events, over the same time as in the explorer."""
+    margin = timedelta(seconds=listing.margin_s)
+    spans = [(row["start_ts"] - margin, row["end_ts"] + margin)]
+    mark = Dot(listing.place_name or listing.noun, row["lon"], row["lat"], 160)
+    return CloseUp(f"{listing.name}-{row['id']}", label, row["ships"], spans, [mark])
 
 
 def close_ups(stored: Stored, subjects: Sequence[CloseUp]) -> list[View]:

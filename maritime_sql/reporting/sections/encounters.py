@@ -1,9 +1,7 @@
 """Slow meetings of two ships."""
 
-from datetime import timedelta
-
 from maritime_sql.reporting.charts import RED, amount, timeline
-from maritime_sql.reporting.maps.drawing import CloseUp, Dot, close_ups, overview
+from maritime_sql.reporting.maps.drawing import close_ups, event_close_up, overview
 from maritime_sql.reporting.parts import Chart, Column, Finding, Listing, Map, Row, Section, View
 from maritime_sql.reporting.sections import columns
 from maritime_sql.reporting.stored import Stored
@@ -59,10 +57,8 @@ def section(stored: Stored) -> Section | None:
     first = stored.first(rows, _ON_TIMELINE)
 
     def draw() -> list[View]:
-        return [
-            overview(stored, listing),
-            *close_ups(stored, [_close_up(stored, row) for row in first[:_SAVED]]),
-        ]
+        subjects = [event_close_up(listing, row, _label(stored, row)) for row in first[:_SAVED]]
+        return [overview(stored, listing), *close_ups(stored, subjects)]
 
     caption = "An encounter is a reason to look, not proof that anything passed between the ships."
     parts = [Map("encounters-map", "Encounters on the map", caption, _COLOURS, draw, listing), listing]
@@ -99,13 +95,6 @@ def _findings(stored: Stored, listing: Listing, first: Row) -> list[Finding]:
         Finding(text, "encounters-map"),
         Finding(f"{longest} was that of {_label(stored, first)}.", "encounter", first["id"]),
     ]
-
-
-def _close_up(stored: Stored, row: Row) -> CloseUp:
-    margin = timedelta(seconds=_MARGIN_S)
-    spans = [(row["start_ts"] - margin, row["end_ts"] + margin)]
-    mark = Dot("Where they met", row["lon"], row["lat"], 160)
-    return CloseUp(f"encounter-{row['id']}", _label(stored, row), row["ships"], spans, [mark])
 
 
 def _timeline(stored: Stored, first: list[Row], total: int) -> Chart:

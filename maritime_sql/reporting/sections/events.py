@@ -1,11 +1,9 @@
 """Gaps, loitering and visits to zones."""
 
-from datetime import timedelta
-
 import shapely
 
 from maritime_sql.reporting.charts import INK, PALETTE
-from maritime_sql.reporting.maps.drawing import CloseUp, Dot, close_ups, overview
+from maritime_sql.reporting.maps.drawing import close_ups, event_close_up, overview
 from maritime_sql.reporting.parts import Column, Finding, Listing, Map, Row, Section, View
 from maritime_sql.reporting.sections import columns
 from maritime_sql.reporting.stored import Stored
@@ -130,14 +128,9 @@ def _label(stored: Stored, row: Row) -> str:
 
 
 def _map(stored: Stored, listing: Listing, first: list[Row]) -> Map:
-    def close_up(row: Row) -> CloseUp:
-        margin = timedelta(seconds=listing.margin_s)
-        mark = Dot(listing.place_name or listing.noun, row["lon"], row["lat"], 160)
-        spans = [(row["start_ts"] - margin, row["end_ts"] + margin)]
-        return CloseUp(f"{listing.name}-{row['id']}", _label(stored, row), row["ships"], spans, [mark])
-
     def draw() -> list[View]:
-        return [overview(stored, listing), *close_ups(stored, list(map(close_up, first)))]
+        subjects = [event_close_up(listing, row, _label(stored, row)) for row in first]
+        return [overview(stored, listing), *close_ups(stored, subjects)]
 
     caption = "Select a dot to replay the event."
     return Map(

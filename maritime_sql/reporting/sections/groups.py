@@ -3,7 +3,7 @@
 import math
 
 from maritime_sql.reporting.charts import GREY, amount, paired_bars, timeline, whole_numbers
-from maritime_sql.reporting.maps.drawing import CloseUp, Dot, close_ups, overview
+from maritime_sql.reporting.maps.drawing import close_ups, event_close_up, overview
 from maritime_sql.reporting.parts import Chart, Column, Finding, Listing, Map, Part, Row, Section, View
 from maritime_sql.reporting.sections import columns
 from maritime_sql.reporting.sections.sweep import KIND_COLOURS, KINDS, sweep_figures
@@ -127,15 +127,10 @@ def _findings(stored: Stored, first: Row) -> list[Finding]:
 
 
 def _map(stored: Stored, listing: Listing, first: list[Row]) -> Map:
-    def close_up(row: Row) -> CloseUp:
-        mark = Dot(listing.place_name, row["lon"], row["lat"], 160)
-        return CloseUp(
-            f"group-{row['id']}", _label(row), row["ships"], [(row["start_ts"], row["end_ts"])], [mark]
-        )
-
     def draw() -> list[View]:
         picked = stored.with_ids(listing.rows, list(map(int, stored.options.group)))
-        views = close_ups(stored, list(map(close_up, picked or first[:_SAVED] * bool(stored.positions_name))))
+        rows = picked or (first[:_SAVED] if stored.positions_name else [])
+        views = close_ups(stored, [event_close_up(listing, row, _label(row)) for row in rows])
         return [*views, overview(stored, listing)] if picked else [overview(stored, listing), *views]
 
     caption = "A dot is where a group formed, and a line is the path of its middle."
