@@ -1,4 +1,4 @@
-"""`load ais` beside a bare typed read into a DuckDB table, and beside pyais in one process.
+"""`load ais` beside a bare read into a DuckDB table, beside pyais in one process, and beside the first release.
 
 All inputs are synthetic: time-shifted copies of the New York week, and of a Kystverket log.
 """
@@ -11,14 +11,20 @@ from pathlib import Path
 from statistics import median
 
 import duckdb
+import pyarrow
+import pyarrow.csv
+import pyarrow.parquet
 
 from benchmarks.harness import (
     DATA,
     PEERS,
     SHARED,
+    Command,
+    SharedFileMissingError,
     Timing,
     check_equal,
     digest,
+    first_release,
     ours,
     python,
     report,
@@ -40,12 +46,12 @@ _COLUMNS = {
 }
 
 
-def _table(layout: str, ending: str) -> Path:
-    path = DATA / f"load_{layout}.{ending}"
+def _table(layout: str, ending: str, n_rows: int = ROWS) -> Path:
+    path = DATA / f"load_{layout}_{n_rows}.{ending}"
     if not path.exists():
         week = f"read_parquet('{scaled_ais(10, 4)}')"
         later = f"SELECT * REPLACE (ts + INTERVAL 28 DAY AS ts) FROM {week}"
-        rows = f"SELECT {_COLUMNS[layout]} FROM (FROM {week} UNION ALL {later} LIMIT {ROWS})"
+        rows = f"SELECT {_COLUMNS[layout]} FROM (FROM {week} UNION ALL {later} LIMIT {n_rows})"
         duckdb.execute("SET enable_progress_bar = false")
         is_iso = (layout, ending) == ("marinecadastre", "csv")
         times = ", TIMESTAMPFORMAT '%Y-%m-%dT%H:%M:%S'" if is_iso else ""
@@ -56,6 +62,8 @@ def _table(layout: str, ending: str) -> Path:
 def _log(copies: int = 1_000) -> Path:
     path = DATA / f"load_nmea_{copies}.nm4"
     if not path.exists():
+        if not SHARED.is_dir():
+            raise SharedFileMissingError(SHARED)
         lines = (SHARED / "data/layouts/nmea_tagblock_kystverket_2019.nm4").read_bytes().splitlines()
         split = [re.fullmatch(rb"\\(.*c:)(\d+)\*..\\(.*)", line).groups() for line in lines]
         with path.open("wb") as log:
@@ -66,12 +74,28 @@ def _log(copies: int = 1_000) -> Path:
     return path
 
 
-def _in_turns(source: Path, peer: str, peer_out: Path, rounds: int) -> tuple[Timing, Timing]:
+def _small_files(ending: str, n_files: int = 10_000) -> Path:
+    """One file per ship, with twenty fixes each."""
+    folder = DATA / f"load_small_{ending}"
+    if not folder.exists():
+        draft = folder.with_suffix(".partial")
+        draft.mkdir(exist_ok=True)
+        times = pyarrow.array([1_704_067_200 + 60 * minute for minute in range(20)], pyarrow.timestamp("s"))
+        places = {"lon": [11 + minute / 1000 for minute in range(20)], "lat": [56.5] * 20}
+        for ship in range(n_files):
+            rows = pyarrow.table({"mmsi": [219_000_000 + ship] * 20, "ts": times, **places})
+            write = pyarrow.csv.write_csv if ending == "csv" else pyarrow.parquet.write_table
+            write(rows, draft / f"{ship}.{ending}")
+        draft.replace(folder)
+    return folder
+
+
+def _in_turns(source: Path, peer: Command, peer_out: Path, rounds: int) -> tuple[Timing, Timing]:
     """Each load starts from no database."""
     database = DATA / "load_ours.duckdb"
     commands = {
         database: ours("load", "ais", source, "--db", database),
-        peer_out: python(PEERS / peer, source, peer_out),
+        peer_out: peer,
     }
     runs: dict[Path, list[Timing]] = {out: [] for out in commands}
     for _ in range(rounds):
@@ -95,7 +119,8 @@ def _our_digest() -> object:
 
 def table(layout: str, ending: str, rounds: int = 3) -> None:
     job, peer_out = f"Load {ending}, {layout} columns, 10 M rows", DATA / "load_peer.duckdb"
-    our, peer = _in_turns(_table(layout, ending), "load_duckdb.py", peer_out, rounds)
+    source = _table(layout, ending)
+    our, peer = _in_turns(source, python(PEERS / "load_duckdb.py", source, peer_out), peer_out, rounds)
     ts = "ts" if layout == "narrow" else "BaseDateTime"
     check_equal(job, _our_digest(), _digest(peer_out, "positions", "mmsi", ts))
     report(job, our, "bare DuckDB", peer)
@@ -103,11 +128,33 @@ def table(layout: str, ending: str, rounds: int = 3) -> None:
 
 def nmea(rounds: int = 3) -> None:
     job, peer_out = "Load NMEA, 1 M sentences", DATA / "load_peer.parquet"
-    our, peer = _in_turns(_log(), "load_pyais.py", peer_out, rounds)
+    our, peer = _in_turns(_log(), python(PEERS / "load_pyais.py", _log(), peer_out), peer_out, rounds)
     check_equal(
         job, _our_digest(), _digest(":memory:", f"'{peer_out}'", "mmsi", "make_timestamp(epoch_s * 1000000)")
     )
     report(job, our, "pyais, one process", peer)
+
+
+def small_files(rounds: int = 3) -> None:
+    peer_out = DATA / "load_peer.duckdb"
+    for ending in ("csv", "parquet"):
+        job, folder = f"Load 10,000 small {ending} files", _small_files(ending)
+        plain = python(PEERS / "load_duckdb.py", folder / f"*.{ending}", peer_out)
+        our, peer = _in_turns(folder, plain, peer_out, rounds)
+        check_equal(job, _our_digest(), _digest(peer_out, "positions", "mmsi", "ts"))
+        report(job, our, "bare DuckDB", peer)
+
+
+def beside_first_release(rounds: int = 3) -> None:
+    """Of the MarineCadastre columns, the first release did not keep the status, the draught and the length."""
+    peer_out = DATA / "load_peer.duckdb"
+    for layout in _COLUMNS:
+        for ending in ("csv", "parquet"):
+            job, source = f"Load {ending}, {layout} columns, 3 M rows", _table(layout, ending, 3_000_000)
+            first = [*first_release(), "load", "ais", source, "--db", peer_out]
+            our, peer = _in_turns(source, first, peer_out, rounds)
+            check_equal(job, _our_digest(), _digest(peer_out, "ais.positions", "vessel_id", "ts"))
+            report(job, our, "first release", peer)
 
 
 JOBS: dict[str, Callable[[], None]] = {
@@ -116,4 +163,6 @@ JOBS: dict[str, Callable[[], None]] = {
     "load-parquet": partial(table, "marinecadastre", "parquet"),
     "load-narrow-parquet": partial(table, "narrow", "parquet"),
     "load-nmea": nmea,
+    "load-small-files": small_files,
+    "load-first-release": beside_first_release,
 }

@@ -11,6 +11,8 @@ with duckdb.connect(database, config={"storage_compatibility_version": "v1.0.0"}
     connection.execute("SET enable_progress_bar = false")
     if source.endswith(".parquet"):
         connection.execute("CREATE TABLE positions AS FROM read_parquet(?)", [source])
+    elif "*" in source:
+        connection.execute("CREATE TABLE positions AS FROM read_csv(?)", [source])
     else:
         with open(source) as text:  # noqa: PTH123
             types = {name: TYPES[name] for name in text.readline().strip().split(",") if name in TYPES}

@@ -40,7 +40,7 @@ def _are_degrees(column: Column) -> str | None:
     read = column.numbers if is_plain else column.parsed("parse_degrees")
     factor = _scale(column)[1]
     fitting = sum(isinstance(each, float) and abs(each * factor) <= 2 * _NOT_AVAILABLE_DEG for each in read)
-    return None if 2 * fitting > len(read) else checks.not_like(column, "degrees")
+    return None if 2 * fitting >= len(read) else checks.not_like(column, "degrees")
 
 
 def _are_points(column: Column) -> str | None:

@@ -19,6 +19,8 @@ Keys = tuple[str, ...]
 """The way from a record to one of its values. The key `*` stands for each element of a list."""
 
 _STAGE = "ingest/json"
+_UNREACHABLE_KEYS = ("", "*")
+"""A path in DuckDB cannot name these."""
 _DEEPEST_LISTS = 4
 _OF_THE_ROW = re.compile(r"time|^ts$|^(lat|lon|lng|sog|cog|speed|course|heading|status)")
 _WRAPPERS = {
@@ -140,7 +142,8 @@ def _shape(runner: Runner, records: Table, label: str) -> _Shape:
 def _leaves(structure: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:
     if isinstance(structure, dict):
         for key, inner in structure.items():
-            yield from _leaves(inner, (*keys, key))
+            if key not in _UNREACHABLE_KEYS:
+                yield from _leaves(inner, (*keys, key))
         return
     if not isinstance(structure, list):
         if keys:
