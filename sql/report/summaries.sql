@@ -1,7 +1,7 @@
 -- The totals and chart points that the sections draw from stored results.
--- inputs: port_calls(port, port_id), encounters(vessel_a, vessel_b), groups(group_id, kind, size),
---     group_paths(group_id, ts, lon, lat), itemsets(size, count, support), ranked(value, weight),
---     network(source, target, rule_size, count, lift),
+-- inputs: port_calls(port, port_id), encounters(encounter_id, vessel_a, vessel_b),
+--     groups(group_id, kind, size), group_paths(group_id, ts, lon, lat), itemsets(size, count, support),
+--     ranked(value, weight), network(source, target, rule_size, count, lift),
 --     generations(generation, best_fitness, mean_fitness, entropy, rules), rejects(reason)
 -- outputs: busiest_ports, commonest_pair, group_totals, groups_with_paths, support_curves, falling_curve,
 --     strongest_edges, convergence, reject_reasons
@@ -20,6 +20,7 @@ SELECT
     vessel_a,
     vessel_b,
     count(*) AS encounters,
+    min(encounter_id) AS first_id,
     count(*) OVER () AS pairs
 FROM {encounters}
 GROUP BY vessel_a, vessel_b

@@ -67,7 +67,7 @@ def test_findings_come_first_in_plain_words_and_parameters_last(sample, visit):
     headings = page.locator("section > h2").all_inner_texts()
     assert (headings[0], headings[-1]) == ("Findings", "Parameters")
     findings = page.inner_text("#findings")
-    assert re.search(r"140 ships sent 172,6\d\d positions.* from 1 to 7 December 2020", findings)
+    assert re.search(r"140 ships sent 172,6\d\d usable positions from 1 to 7 December 2020", findings)
     assert not re.search(r"=|\bC[1-4]\b|\b(cell|slot|lift|support|clique)\b", findings)
     assert "--min-count10" in page.text_content("#runs")
     assert "bulk carrier" in page.inner_text("#psc-suggestions .heading")

@@ -34,10 +34,14 @@ def section(stored: Stored) -> Section | None:
     headline = (stored[_TABLE].count(), "encounters")
     if not headline[0]:
         return Section([Finding(stored.conclusion("encounters"))], [], headline)
-    series = f"if({stored.column_or(_TABLE, 'is_lead', 'true')}, 'Encounter', 'Explained encounter')"
-    order = "is_lead DESC, duration_s DESC, encounter_id"
-    rows = stored.select(_TABLE, order, id="encounter_id", ships="[vessel_a, vessel_b]", series=series)
+    rows = stored[_TABLE]
+    if stored.run("encounters").parameters["ports"] == "none":
+        # Without ports, ships at their own berth cannot be told from leads.
+        rows = stored.query("SELECT COLUMNS(lambda name: name != 'is_lead') FROM {found}", found=rows)
     has_leads = "is_lead" in rows.columns()
+    series = "if(is_lead, 'Encounter', 'Explained encounter')" if has_leads else "'Encounter'"
+    order = "is_lead DESC, duration_s DESC, encounter_id"
+    rows = stored.select(rows, order, id="encounter_id", ships="[vessel_a, vessel_b]", series=series)
     caption = (
         f"{'Leads come first, and then the' if has_leads else 'The'} longest first. Select one to replay it."
     )
@@ -80,8 +84,7 @@ def _findings(stored: Stored, listing: Listing, first: Row) -> list[Finding]:
     total = counted(listing.rows.count(), "time")
     text = f"{counted(pair['pairs'], 'pair')} of ships stayed close together at low speed, {total} in all."
     longest = "The longest encounter"
-    parameters = stored.run("encounters").parameters
-    if parameters["ports"] == "none":
+    if stored.run("encounters").parameters["ports"] == "none":
         text += " No ports were used, so ships that were tied up side by side count too."
     elif "is_lead" in first:
         n_leads = stored.select(listing.rows, "", "is_lead").count()
@@ -91,9 +94,11 @@ def _findings(stored: Stored, listing: Listing, first: Row) -> list[Finding]:
             else " Each has an ordinary explanation."
         )
         longest = "The longest unexplained encounter" if n_leads else longest
+    most_often = f"{_ships(stored, pair)} met most often, {pair['encounters']:,} times."
     return [
         Finding(text, "encounters-map"),
         Finding(f"{longest} was that of {_label(stored, first)}.", "encounter", first["id"]),
+        *([Finding(most_often, "encounter", pair["first_id"])] if pair["encounters"] > 1 else []),
     ]
 
 

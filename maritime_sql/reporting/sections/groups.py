@@ -110,10 +110,11 @@ def _findings(stored: Stored, first: Row) -> list[Finding]:
     if "travels_together" in first and (
         n_milling := stored.select(_TABLE, "", "NOT travels_together").count()
     ):
-        milling = f" In {n_milling:,} of them, the ships only milled about one place."
+        how_many = "all" if n_milling == stored[_TABLE].count() else f"{n_milling:,}"
+        milling = f" In {how_many} of them, the ships only milled about one place."
     return [
         Finding(
-            f"Ships moved together in {listed(kinds)}.{milling} The largest had "
+            f"Ships stayed together in {listed(kinds)}.{milling} The largest had "
             f"{totals['largest_size']:,} ships.",
             "group",
             totals["largest_id"],

@@ -22,11 +22,10 @@ def section(stored: Stored) -> Section | None:
     positions = stored[stored.positions_name]
     found = stored.runner.run("report/traffic", "ships", "totals", positions=positions)
     totals = found.totals.record()
-    which = {"trips.positions": " on trips", "ais.tracks": " that passed cleaning"}.get(
-        stored.positions_name, ""
-    )
+    which = " on trips" if stored.positions_name == "trips.positions" else ""
+    noun = "usable position" if stored.positions_name == "ais.tracks" else "position"
     finding = (
-        f"{counted(totals['ships'], 'ship')} sent {counted(totals['positions'], 'position')}{which} "
+        f"{counted(totals['ships'], 'ship')} sent {counted(totals['positions'], noun)}{which} "
         f"{period(totals['first_ts'], totals['last_ts'])}."
     )
     parts = [_density(stored, which), _activity(stored, positions, totals), _ships(stored, found.ships)]
