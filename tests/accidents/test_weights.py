@@ -24,9 +24,10 @@ def weights_of(result):
         "Cause,Planning,Watchkeeping\nFog,1,3\nIce,2,\n",
         ";Planning;Watchkeeping;Total;Note\nFog;0,25;0,75;1;thick\nIce;1;-;1;\nTotal;1,25;0,75;2;\n",
         "Reason,Planning,Watchkeeping\nFog,25%,75%\nIce,100%,0%\n",
+        ",cause,planning,watchkeeping\n0,fog,1,3\n1,ice,2,NaN\n",
         "Factor,Fog,Ice\nPlanning,1,2\nWatchkeeping,3,0\n",
     ],
-    ids=["list", "matrix", "totals and notes", "percent", "causes across the top"],
+    ids=["list", "matrix", "totals and notes", "percent", "from pandas", "causes across the top"],
 )
 def test_every_form_of_weights_reads_the_same(text, saved):
     result = accidents(RECORDS, weights=saved(text, "weights.csv"), **QUICK)

@@ -139,7 +139,7 @@ def test_no_error_that_python_can_raise_spells_an_option_as_a_flag():
         f"{path.relative_to(ROOT)}:{part.lineno}"
         for path in paths
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(call, ast.Call) and getattr(call.func, "id", "").endswith("Error")
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in maritime_sql.__all__
         for part in ast.walk(call)
         if isinstance(part, ast.Constant) and re.search(r"(?<![\w-])--[a-z]", str(part.value))
     ]

@@ -1,5 +1,6 @@
 """Reads the user's own weights, as a list or a matrix, and the user's own ranking of factors."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -17,7 +18,7 @@ from maritime_sql.options.base import FilePath
 _CAUSE = ("cause", "causes", "surface cause", "item")
 _FACTOR = ("factor", "tier", "class item")
 _WEIGHT = ("weight", "cross level weight")
-_NOT_NAMES = ("total", "totals", "sum", "grandtotal")
+_NOT_A_NAME = re.compile(r"(grand)?totals?|sum|count|n|no|nr|id|index|#|unnamed:?\d*|column\d+")
 _LARGEST_WEIGHT = 1e100
 
 
@@ -88,15 +89,19 @@ def _weight_sql(column: str) -> str:
 
 
 def _matrix_entries(raw: RawTable, name_column: str) -> Iterator[_Entry]:
-    """A blank is 0. A column with no number in it holds notes, and a row or column of totals is left out."""
-    columns = [column for column in raw.columns if column != name_column and key_of(column) not in _NOT_NAMES]
+    """A blank is 0. Totals, row numbers and columns with no number in them are left out."""
+    columns = [
+        column
+        for column in raw.columns
+        if column != name_column and not _NOT_A_NAME.fullmatch(key_of(column))
+    ]
     fields = (f"({as_text(column)}, {_weight_sql(column)})" for column in columns)
     rows = select_rows(raw, "_row", raw.id(name_column), *fields)
     places = [at for at in range(len(columns)) if any(row[2 + at][1] is not None for row in rows)]
     if not places:
         raise _wrong_shape(raw)
     for row_number, name, *values in rows:
-        for at in places if key_of(name or "") not in _NOT_NAMES else ():
+        for at in places if not _NOT_A_NAME.fullmatch(key_of(name or "")) else ():
             text, weight = values[at]
             if text is not None and not is_no_cause(text):
                 yield _Entry(row_number, name, columns[at], weight)
