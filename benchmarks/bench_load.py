@@ -1,4 +1,4 @@
-"""`load ais` beside a bare read into a DuckDB table, beside pyais in one process, and beside the first release.
+"""`load ais` beside a bare read into a DuckDB table, pyais in one process, and the first release.
 
 All inputs are synthetic: time-shifted copies of the New York week, and of a Kystverket log.
 """
@@ -146,7 +146,7 @@ def small_files(rounds: int = 3) -> None:
 
 
 def beside_first_release(rounds: int = 3) -> None:
-    """Of the MarineCadastre columns, the first release did not keep the status, the draught and the length."""
+    """Of the MarineCadastre columns, the first release did not keep status, draught and length."""
     peer_out = DATA / "load_peer.duckdb"
     for layout in _COLUMNS:
         for ending in ("csv", "parquet"):

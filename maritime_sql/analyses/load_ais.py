@@ -92,8 +92,11 @@ def load_ais(runner: DuckRunner, source: object, options: LoadAisOptions) -> Fin
 def _given(runner: DuckRunner, rows: AisRows) -> tuple[Table, int]:
     """The input's positions and their number. One that several files have is taken from the first."""
     repeats = None
-    if rows.n_files > 1 and (overlaps := runner.output(_STAGE, "overlaps", kept=rows.traced_kept)).count():
-        repeats = runner.output(_STAGE, "repeats", kept=rows.traced_kept, overlaps=overlaps)
+    if (
+        rows.n_files > 1
+        and (overlaps := runner.output(_STAGE, "shared_periods", kept=rows.traced_kept)).count()
+    ):
+        repeats = runner.output(_STAGE, "repeats", kept=rows.traced_kept, shared_periods=overlaps)
     has_repeats = bool(repeats and repeats.count())
     given = runner.output(
         _STAGE,

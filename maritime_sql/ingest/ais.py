@@ -245,7 +245,7 @@ def _hints() -> dict[str, str]:
     return {
         "no readable time": f"Describe the times with {option_name('time_format')}, or {pick_time}",
         "implausible time": f"Correct the times, or {pick_time}",
-        "no time": "An NMEA message needs the receiver's time: in a tag block, beside it, or on a $PGHP line.",
+        "no time": "A message needs the receiver's time: in a tag block, beside it, or on a $PGHP line.",
         "no ship id": f"Pick the column of ids with {column_option(vessel_id='NAME')}.",
         "position out of range": "Positions must be degrees, with longitude from -180 to 180.",
         "position not available": "AIS writes latitude 91 and longitude 181 where a ship has no fix.",

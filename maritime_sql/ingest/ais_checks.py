@@ -16,7 +16,8 @@ def check_places(runner: Runner, fixes: Table, found: Resolved) -> None:
         return
     if runner.output(_STAGE, "looks_swapped", fixes=fixes, n_rows=SAMPLE_ROWS).row()[0]:
         raise InputError(
-            f"Longitude and latitude look swapped in {found.table.label}: as they stand, its positions lie past "
+            f"Longitude and latitude look swapped in {found.table.label}: as they stand, "
+            "its positions lie past "
             f"a pole or on the Antarctic ice. Use {column_option(lon=lat, lat=lon)}. "
             f"If they are right as they are, say so with {column_option(lon=lon, lat=lat)}."
         )
@@ -26,7 +27,8 @@ def check_dates_suffice(runner: Runner, fixes: Table, found: Resolved) -> None:
     for ship, ts in runner.output(_STAGE, "moved_within_a_date", fixes=fixes).rows():
         name = found.get("date") or found.require("day")
         raise InputError(
-            f"The times in the column {name} of {found.table.label} all fall at midnight, yet ship {ship} is in "
+            f"The times in the column {name} of {found.table.label} all fall at midnight, "
+            f"yet ship {ship} is in "
             f"several places on {ts:%Y-%m-%d}, so the time of day is missing. Name its column with "
             f"{column_option(clock='NAME')}, or read the dates as they are with {column_option(ts=name)}."
         )

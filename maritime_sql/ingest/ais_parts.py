@@ -53,7 +53,7 @@ class AisPart(NamedTuple):
     rows_per_file: Mapping[str, int]
 
     def rows(self, runner: Runner, *, is_keyed_by_number: bool, files_before: int | None = None) -> Table:
-        """A view in the columns that all parts share. With `files_before`, it says where each row came from."""
+        """A view in the columns that all parts share. With `files_before`, each row has its origin."""
         ship = "ship_no" if is_keyed_by_number else f"ship_number_text(ship_no, {literal(self.is_mmsi)})"
         selected = [f"{ship if self.is_numbered else f'coalesce({ship}, ship_text)'} AS ship"]
         selected += [
@@ -61,7 +61,8 @@ class AisPart(NamedTuple):
         ]
         if files_before is not None:
             selected += [
-                f"_file_no + {files_before} AS file_no, _row AS row_number, _fault AS fault, _text AS row_text"
+                f"_file_no + {files_before} AS file_no, _row AS row_number, _fault AS fault, "
+                "_text AS row_text"
             ]
         sql = "SELECT\n    " + ",\n    ".join(selected) + "\nFROM {part}"
         is_plain = files_before is None

@@ -15,7 +15,10 @@ from maritime_sql.ingest.names import folded
 from maritime_sql.ingest.times import DATE_ALONE, MISFITS, DayOrder, form_of, read_times
 from maritime_sql.ingest.zones import zone_in_header, zone_of, zone_words
 
-_OF_THE_FIX = r"^(?!.*(^|_)(et[ad]|at[ad])(_|$)|.*(arriv|depart|creat|updat|modif|insert|ingest|load|built|port|static))"
+_OF_THE_FIX = (
+    r"^(?!.*(^|_)(et[ad]|at[ad]|port)(_|$)"
+    r"|.*(arriv|depart|creat|updat|modif|insert|ingest|load|export|import|built|static))"
+)
 """A header that does not name the time of some other event."""
 _TIME_HEADER = _OF_THE_FIX + r".*(time|date|stamp|epoch|utc|(^|_)(ts|dt|at)(_|$))"
 _ZONE_HEADER = r"time_?zone|(^|_)tz(_|$)|(utc|gmt)_(offset|diff)|offset_(from_)?(utc|gmt)|时区"
@@ -166,7 +169,7 @@ def _part_field(name: str) -> Field:
 
 
 def _clock_sql(column: Column) -> str | None:
-    """SQL for a time of day as text, or None if the column holds none, or its numbers can be read two ways."""
+    """SQL for a time of day as text, or None if the column does not surely hold one."""
     if form_of(column) == "clock" or column.is_mostly(r"1970-01-01[ T].*"):
         return f"clock_part_text({column.text_sql})"
     if 2 * len(column.numbers) <= len(column.values):
@@ -212,7 +215,8 @@ def _zone(found: Resolved, layout: Layout, *, is_needed: bool) -> tuple[str, str
     if said == "local" and is_needed and given == "UTC":
         raise InputError(
             f"The column {headers[0]} of {found.table.label} holds local times. Name their zone, as in "
-            f"{with_value('timezone', 'Europe/Oslo')}, or use {with_value('timezone', 'Etc/UTC')} if they are in UTC."
+            f"{with_value('timezone', 'Europe/Oslo')}, "
+            f"or use {with_value('timezone', 'Etc/UTC')} if they are in UTC."
         )
     is_layouts_own = layout.is_utc and not found.chosen.keys() & {"ts", "date", "clock"}
     if said == "local" or not (said or is_layouts_own):
@@ -228,7 +232,8 @@ def _zone_of_each_row(column: Column, found: Resolved, given: str) -> str:
     for written in (written for written, zone in zones.items() if zone is None):
         raise InputError(
             f"The column {column.name} of {found.table.label} gives the time zone {written[:40]!r}, which is "
-            f"unknown or ambiguous. Name the zone with {option_name('timezone')}, and add {column_option(zone='none')}."
+            f"unknown or ambiguous. Name the zone with {option_name('timezone')}, "
+            f"and add {column_option(zone='none')}."
         )
     cases = " ".join(f"WHEN {literal(written)} THEN {literal(zone)}" for written, zone in zones.items())
     return f"CASE {column.text_sql} {cases} ELSE {literal(given)} END"

@@ -121,7 +121,7 @@ def _angle_unit(runner: Runner, column: Column, fixes: Table | None) -> str:
 
 
 def _implied_speed_unit(runner: Runner, column: Column, fixes: Table, presumed: str) -> str:
-    """Knots or tenths, whichever agrees with the distances between fixes. `presumed` holds if they cannot tell."""
+    """Knots or tenths, whichever agrees with the positions. `presumed` holds if they cannot tell."""
     if not _may_be_tenths(column):
         return "knots"
     every = 1 + fixes.count() // _JUDGED_ROWS

@@ -143,7 +143,8 @@ def _from_flags(raw: RawTable, found: Resolved, flags: list[Column]) -> Baskets:
     read = raw.runner.run(_STAGE, "flagged_items", "first_stray", matrix=matrix, names=names)
     for file, line, name, written in read.first_stray.rows():
         raise InputError(
-            f"Row {line:,} of {file} has {written[:40]!r} in the column {name}, which otherwise holds 0 or 1. "
+            f"Row {line:,} of {file} has {written[:40]!r} in the column {name}, "
+            "which otherwise holds 0 or 1. "
             f"Correct it, or name the columns with {column_option(transaction='NAME', item='NAME')}."
         )
     (total,) = raw.runner.output(_STAGE, "matrix_total", matrix=matrix).row()
@@ -159,14 +160,16 @@ def _from_flags(raw: RawTable, found: Resolved, flags: list[Column]) -> Baskets:
 def _from_lines(runner: DuckRunner, source: object, config: ReadingConfig) -> Baskets:
     if not all(map(is_name, members(source))):
         raise InputError(
-            f"{option_name('baskets', True)} reads text files. For a table in memory or a query, leave it out."
+            f"{option_name('baskets', True)} reads text files. For a table in memory or a query, "
+            "leave it out."
         )
     by_delimiter: dict[str, list[File]] = {}
     with Reader(runner, config) as reader:
         for packed, kind in reader.files(source):
             if kind != "text":
                 raise InputError(
-                    f"{option_name('baskets', True)} reads text, which {packed.label} is not. Leave the option out."
+                    f"{option_name('baskets', True)} reads text, which {packed.label} is not. "
+                    "Leave the option out."
                 )
             file = text.as_utf8(packed, config.encoding, reader.scratch)
             by_delimiter.setdefault(_delimiter(file, config.delimiter), []).append(file)

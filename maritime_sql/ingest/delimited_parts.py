@@ -61,7 +61,7 @@ class DelimitedFiles:
         return (_part(self._runner, group, self._scratch) for group in groups)
 
     def _regular(self, file: File, start: bytes, delimiter: str | None) -> Regular | None:
-        """Finding a dialect costs more than reading a small file, so that of an earlier file is tried first."""
+        """Finding a dialect costs more than reading a small file, so an earlier file's is tried first."""
         first_line = start.partition(b"\n")[0]
         known = self._dialects.get(None if first_line[:1].isdigit() else first_line)
         if known and (as_known := if_regular(file, known)):

@@ -17,8 +17,8 @@ _ANOTHER_EVENT = re.compile(r"(^|_)(prev|previous|next)_")
 class Field(NamedTuple):
     name: str
     headers: Sequence[str | re.Pattern[str]] = ()
-    """What its column may be called, the likeliest first. A pattern is searched for in the header's snake case.
-    The field's name comes before them all, unless it is listed among them."""
+    """What its column may be called, the likeliest first. A pattern is searched for in the snake case
+    of a header. The field's name comes before them all, unless it is listed among them."""
     check: Check | None = None
     required: bool = False
     pattern: str | None = None

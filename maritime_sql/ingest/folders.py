@@ -17,7 +17,8 @@ _NOT_DATA = {
     "not data": re.compile(
         r"^_(SUCCESS|temporary|(common_|spark_)?metadata|(committed|started)_\d+)$"
         r"|^(readme([^.]*\.txt|[^.]*)|(licen[sc]e|copying|citation|notice)(\.txt)?)$"
-        r"|\.(md|rst|pdf|html?|xml|docx?|png|jpe?g|svg|crc|md5|sha\d*|duckdb|wal|lock|py|ipynb|sh|sql|toml|ya?ml)$",
+        r"|\.(md|rst|pdf|html?|xml|docx?|png|jpe?g|svg"
+        r"|crc|md5|sha\d*|duckdb|wal|lock|py|ipynb|sh|sql|toml|ya?ml)$",
         re.IGNORECASE,
     ),
     "unfinished download": re.compile(r"\.(crdownload|partial)$", re.IGNORECASE),

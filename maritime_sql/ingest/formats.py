@@ -53,7 +53,8 @@ _NOT_READ = tuple(
         (rb"(\xef\xbb\xbf)?\s*<(\?xml|!--|[\w:]+(\s+[\w:]+=|>\s*<))|\xff\xfe<\0\?\0x\0", "XML", _CONVERT),
     )
 )
-# UTF-16 has zero bytes, and outside the Latin alphabet other control bytes too, but then it starts with a mark.
+# UTF-16 has zero bytes, and outside the Latin alphabet other control bytes too, but then it starts with a
+# mark.
 _BINARY = re.compile(rb"(?!\xff\xfe|\xfe\xff)(?:[^\x01-\x08\x0e-\x19]*+[\x01-\x08\x0e-\x19]){20}")
 
 

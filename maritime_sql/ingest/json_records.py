@@ -104,7 +104,8 @@ def _part(
         records = _with_values(runner, records, own, level)
         if listed is None:
             break
-        # The elements of a file's only record are records themselves, unless the list's own key says otherwise.
+        # The elements of a file's only record are records themselves, unless the list's own key says
+        # otherwise.
         are_records = shape.n_records == 1 and not is_numbered and not _matches(listed[-1:], rows_from)
         path = _path((*listed, "*"))
         records = runner.output(

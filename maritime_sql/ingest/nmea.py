@@ -57,7 +57,8 @@ def nmea_part(runner: Runner, file: File, scratch: Scratch) -> Part:
     scratch.release(file.path)
     kinds = ", ".join(f"{name}: '{kind}'" for name, kind in COLUMNS.items())
     scan = (
-        f"read_csv({literal([sql_path(each.path) for each in decoded])}, columns = {{{kinds}}}, delim = '\\t', "
+        f"read_csv({literal([sql_path(each.path) for each in decoded])}, columns = {{{kinds}}}, "
+        "delim = '\\t', "
         "quote = '', escape = '', header = false, auto_detect = false, hive_partitioning = false)"
     )
     traced = traced_view(

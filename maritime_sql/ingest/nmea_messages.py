@@ -17,7 +17,8 @@ _TAG_GROUP = re.compile(rb"(?:^|,)(?:g:\d+-\d+-|\dG\d+:)(\w+)")
 # A count since 1970, fourteen digits of date and time, or a date and a time of day with any zone.
 _TIME = re.compile(
     rb"(?<![\w.])(\d{10}(?:\d{3}|\.\d+)?|(?:19|20)\d{6}[T_-]?\d{6}(?:\.\d+)?Z?"
-    rb"|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}[T ,]+\d\d?:\d\d[\d:.]*(?: ?[AP]M)?(?: ?(?:Z|UTC|GMT|[+-]\d\d:?\d*))*)(?![\w.])"
+    rb"|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}[T ,]+\d\d?:\d\d[\d:.]*(?: ?[AP]M)?"
+    rb"(?: ?(?:Z|UTC|GMT|[+-]\d\d:?\d*))*)(?![\w.])"
 )
 _SENTENCE_START = re.compile(rb"![A-Z]{2}VD[MO],")
 _CATCHER_TIME = re.compile(rb"\( MSG: .*timestamp: (\d{8})(\d{6})")

@@ -1,4 +1,4 @@
-"""Decodes a stretch of an NMEA log to tab-separated rows on standard output. `nmea.py` starts one per core."""
+"""Decodes a stretch of an NMEA log to rows on standard output. `nmea.py` starts one per core."""
 
 import os
 import sys

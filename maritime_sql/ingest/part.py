@@ -26,7 +26,7 @@ class Part(NamedTuple):
     """Each name and its SQL type."""
     traced: Table
     """A view of the columns and four more: `_file_no`, counted from 1; `_row`, the row's number in that file;
-    `_fault`, a reason to reject the row that the format gives; and `_text`, the row as written, if that is known.
+    `_fault`, a reason to reject the row that the format gives; and `_text`, the row as written, if known.
     """
     files: Sequence[File] = ()
     plain: Table | None = None
@@ -34,7 +34,7 @@ class Part(NamedTuple):
     plain_without_nan: Table | None = None
     """A view that skips more by Parquet's statistics, and is right only where there is no NaN."""
     rows_per_file: Sequence[int] | None = None
-    """As counted in the files themselves. If given, `_row` is NULL and rows come in order from `first_row` on."""
+    """As counted in the files. If given, `_row` is NULL and rows come in order from `first_row` on."""
     first_row: int = 1
     delimiter: str | None = None
     has_header: bool = True
@@ -65,7 +65,8 @@ def traced_view(
 ) -> Table:
     """The view for `Part.traced`, from SQL for its columns and for what follows FROM."""
     sql = (
-        f"SELECT\n    {selected},\n    CAST({file_no} AS INTEGER) AS _file_no,\n    CAST({row} AS BIGINT) AS _row,\n"
+        f"SELECT\n    {selected},\n    CAST({file_no} AS INTEGER) AS _file_no,\n"
+        f"    CAST({row} AS BIGINT) AS _row,\n"
         f"    CAST({fault} AS VARCHAR) AS _fault,\n    CAST({text} AS VARCHAR) AS _text\nFROM {scan}"
     )
     return runner.query("ingest/traced", sql, portable=False, **tables)
@@ -86,7 +87,8 @@ def partition_columns(files: Sequence[File], columns: Mapping[str, str], file_no
     """SQL for each column that the files' Hive-style folders stand for, in a scan of those files."""
     by_file = [partition_values(file.label) for file in files]
     return {
-        key: f"CAST({literal([each[key] for each in by_file])}[{file_no_sql}] AS VARCHAR) AS {identifier(key)}"
+        key: f"CAST({literal([each[key] for each in by_file])}[{file_no_sql}] AS VARCHAR) AS "
+        f"{identifier(key)}"
         for key in by_file[0]
         if key.lower() not in map(str.lower, columns)
     }
@@ -107,7 +109,8 @@ def numbered(runner: Runner, part: Part, stored: Table) -> Table:
         return stored
     if stored.count() != sum(part.rows_per_file):
         raise InputError(
-            f"{part.label} has {sum(part.rows_per_file):,} lines of data, but {stored.count():,} could be told "
+            f"{part.label} has {sum(part.rows_per_file):,} lines of data, "
+            f"but {stored.count():,} could be told "
             "apart. Check its quotes."
         )
     shifts = [part.first_row - before for before in accumulate(part.rows_per_file[:-1], initial=0)]

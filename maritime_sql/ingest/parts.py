@@ -27,7 +27,7 @@ class Reader:
     """Opens a source. Working copies last until the `with` block ends."""
 
     def __init__(self, runner: DuckRunner, config: ReadingConfig, rows_from: str | None = None) -> None:
-        """In nested records, a list whose key or whose objects' keys match `rows_from` gives a row for each."""
+        """In nested records, a list whose key or whose objects' keys match `rows_from` gives the rows."""
         self.runner = runner
         self.config = config
         self.scratch = Scratch(runner.scratch.path)

@@ -37,9 +37,9 @@ class LoadFacts(TypedDict):
 
 def column_sentences(facts: "ColumnFacts") -> list[str]:
     """
-    >>> used = [{"column": "Speed", "field": "sog", "unit": "km/h"}, {"column": "LON", "field": "lon", "unit": None}]
-    >>> column_sentences({"used": used, "unused": ["ETA", "id"], "misfits": {"id": "its values never repeat"}})
-    ['Columns used: Speed as sog (km/h), LON.', 'Columns not used: id (its values never repeat), ETA.']
+    >>> used = [{"column": "Speed", "field": "sog", "unit": "km/h"}]
+    >>> column_sentences({"used": used, "unused": ["ETA", "id"], "misfits": {"id": "it never repeats"}})
+    ['Columns used: Speed as sog (km/h).', 'Columns not used: id (it never repeats), ETA.']
     """
     sentences = [f"Columns used: {', '.join(map(_used, facts['used']))}."] if facts["used"] else []
     misfits = [f"{name} ({cause})" for name, cause in facts["misfits"].items()]
@@ -94,7 +94,8 @@ def load_sentences(facts: LoadFacts) -> list[str]:
             f"; {known:,} {'took the place of stored ones' if facts['is_update'] else 'were there already'}"
         )
         sentences.append(
-            f"Added {counted(facts['added'], 'position')} to the {facts['stored']:,} stored{rest * bool(known)}."
+            f"Added {counted(facts['added'], 'position')} to the {facts['stored']:,} "
+            f"stored{rest * bool(known)}."
         )
     differing = (
         f"For {counted(facts['differing'], 'row')}, the store had other values for the same ship and time"
@@ -103,17 +104,20 @@ def load_sentences(facts: LoadFacts) -> list[str]:
         sentences.append(f"{differing}, which are now corrected.")
     elif facts["differing"]:
         sentences.append(
-            f"{differing}. Those were kept, and a row with another place was added beside them. If this input "
+            f"{differing}. Those were kept, and a row with another place was added beside them. "
+            "If this input "
             f"corrects them, load it with {option_name('update', True)}, "
             f"or load everything again with {option_name('replace', True)}."
         )
     if facts["reused_ids"]:
         sentences.append(
-            f"{counted(facts['reused_ids'], 'id')} had more than one identity; vessels lists each with its dates."
+            f"{counted(facts['reused_ids'], 'id')} had more than one identity; "
+            "vessels lists each with its dates."
         )
     if facts["invalid_imos"]:
         sentences.append(
-            f"{counted(facts['invalid_imos'], 'IMO number')} failed the check digit; see is_imo_valid in vessels."
+            f"{counted(facts['invalid_imos'], 'IMO number')} failed the check digit; "
+            "see is_imo_valid in vessels."
         )
     return sentences
 

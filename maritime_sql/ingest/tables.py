@@ -43,8 +43,8 @@ class _Piece(NamedTuple):
 class RawTable:
     """An input as it was written.
 
-    `text`, `country`, `id`, `number`, `whole_number`, `boolean` and `time` give SQL for a column's values, which
-    is NULL where one is missing or unreadable. For the column None it is a typed NULL.
+    `text`, `country`, `id`, `number`, `whole_number`, `boolean` and `time` give SQL for a column's values,
+    which is NULL where one is missing or unreadable. For the column None it is a typed NULL.
     """
 
     runner: DuckRunner

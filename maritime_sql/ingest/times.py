@@ -22,7 +22,10 @@ MISFITS: dict[Form, str] = {
 _STAND_IN_YEAR = 2000
 """For times that name none. It has a 29 February."""
 
-_DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(?:19|20)\d{6}|[\w, -]*[A-Za-z]{3}[\w, -]*\d\d)"
+_DATE = (
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(?:19|20)\d{6}"
+    r"|[\w, -]{0,24}[A-Za-z]{3}[\w, -]{0,16}\d\d)"
+)
 _CLOCK = r"\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?(?:\s?[APap][Mm])?\s?(?:Z|UTC|GMT|[+-]\d\d:?\d*)?"
 _SPREADSHEET_DAY_ZERO = r"(?:1899-12-3[01]|1900-01-0[01]|1904-01-01|3[01][/.]12[/.]1899|12/3[01]/1899)[ T]"
 _MIDNIGHT = r"(?:[ T_](?:0?0:00(?::00(?:\.0+)?)?|000000|12:00:00 AM))?(?:Z| UTC|[+-]00(?::?00)?)?"
@@ -32,7 +35,7 @@ _FORMS: tuple[tuple[Form, re.Pattern[str]], ...] = (
     ("early", re.compile(r"1970-.*|1969-12-31.*|0?1[/.]0?1[/.]1970.*")),
     ("date", re.compile(DATE_ALONE)),
     ("time", re.compile(rf"{_DATE}[\s,T_]+(?:\d\d?[:.]\d\d|\d{{6}}).*")),
-    ("unknown", re.compile(r".*\d.*\d.*")),
+    ("unknown", re.compile(r"\D*\d\D*\d.*")),
 )
 _SLASHED = r"^\s*(\d\d?)[/-](\d\d?)[/-]\d\d"
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d+)?(Z| UTC|[+-]\d\d(?::?\d\d)?)?")
@@ -65,7 +68,7 @@ class Times(NamedTuple):
 
 
 def form_of(column: Column) -> Form:
-    """What most of a column's first values are. A few true times among many midnights make it one of times."""
+    """What most of a column's first values are. One true time among midnights makes them times."""
     forms = Counter(map(_form, column.judged))
     commonest = forms.most_common(1)[0][0] if forms else "unknown"
     return "time" if commonest == "date" and forms["time"] else commonest
@@ -117,7 +120,7 @@ def _counted(column: Column) -> Times:
 
 
 def _spelt(column: Column, written: str, day_order: DayOrder | None) -> Times:
-    """Times that are written like the one in the middle of the sample are read quickly, and the rest slowly."""
+    """Times that are written like the middle one of the sample are read quickly, and the rest slowly."""
     sql = f"parse_time({written}, {literal(day_order)})"
     example = column.values[len(column.values) // 2] if column.values else ""
     if usual := _format_of(example, day_order):

@@ -76,7 +76,8 @@ def _parquet_part(runner: Runner, files: list[File], *, is_lasting: bool) -> Par
     )
     part = Part([file.label for file in files], columns, traced, files)
     if not is_lasting:
-        # The rows are scanned several times, so they are copied from files that are slow to open or do not last.
+        # The rows are scanned several times, so they are copied from files that are slow to open or do not
+        # last.
         stored = traced.materialize()
         rows = runner.query(
             "ingest/stored_rows",

@@ -1,4 +1,4 @@
-"""Calls of the macros in `sql/functions/parsing.sql`, for SQL of any type. A typed value needs less parsing."""
+"""Calls of the macros in `sql/functions/parsing.sql`, for values of any type."""
 
 MISSING = ("", "null", "none", "nan", "n/a", "#n/a", "na", "<na>", "nat", "\\n", "-")
 """The words that the macro `is_missing_word` knows, for samples that are judged in Python."""

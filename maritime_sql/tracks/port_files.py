@@ -39,7 +39,8 @@ def read_ports(raw: RawTable) -> PortList:
     found.take(_PORT._replace(check=None, pattern=None))
     name, place = found.require("port"), coordinates.read_coordinates(found)
     fields = {"port": raw.text(name), "country": raw.country(found.get("country"))} | place.sql
-    sql = f"SELECT {', '.join(f'{sql} AS {field}' for field, sql in fields.items())}, _file, _row, _text FROM {{given}}"
+    selected = ", ".join(f"{sql} AS {field}" for field, sql in fields.items())
+    sql = f"SELECT {selected}, _file, _row, _text FROM {{given}}"
     parsed = raw.runner.query("ingest/port_values", sql, portable=False, given=raw.rows)
     read = raw.runner.run("ingest/ports", parsed=parsed, bad_lines=raw.bad_lines)
     return PortList(read.ports, read.rejects, found.facts(place.units))

@@ -1,18 +1,26 @@
 -- The values of AIS messages, as providers write them. The codes are those of Recommendation ITU-R M.1371.
+--
+-- sqlfluff takes the parameters of a macro for the names of types.
+-- noqa: disable=CP05
 
 -- A ship's id as a BIGINT, where that loses nothing. Nine plain digits are by far the commonest case.
 CREATE MACRO parse_ship_number(written, is_mmsi) AS
 coalesce(
-    CASE WHEN strlen(written) = 9 AND NOT contains(written, '.') AND written >= '1' THEN try_cast(written AS BIGINT) END,
+    CASE
+        WHEN strlen(written) = 9 AND NOT contains(written, '.') AND written >= '1'
+            THEN try_cast(written AS BIGINT)
+    END,
     CASE
         WHEN CAST(try_cast(written AS BIGINT) AS VARCHAR) = written THEN try_cast(written AS BIGINT)
         -- A spreadsheet may show an MMSI as 219,000,001, and drop its leading zeros.
-        WHEN is_mmsi THEN try_cast(
-            regexp_extract(
-                regexp_replace(parse_id(written), '^(\d{1,3})\D(\d{3})\D(\d{3})$', '\1\2\3'),
-                '^(\d{1,18}|\d\.\d{8}[eE]\+?0?8)$'
-            ) AS BIGINT
-        )
+        WHEN is_mmsi
+            THEN
+                try_cast(
+                    regexp_extract(
+                        regexp_replace(parse_id(written), '^(\d{1,3})\D(\d{3})\D(\d{3})$', '\1\2\3'),
+                        '^(\d{1,18}|\d\.\d{8}[eE]\+?0?8)$'
+                    ) AS BIGINT
+                )
         ELSE try_cast(regexp_extract(parse_id(written), '^(0|[1-9]\d{0,17})$') AS BIGINT)
     END
 );
@@ -33,7 +41,8 @@ CREATE MACRO segment_mmsi(segment_id) AS nullif(regexp_extract(segment_id, '^(\d
 
 -- Whether a row has a time and a place on the Earth.
 CREATE MACRO is_placed(moment, lon_deg, lat_deg, earliest) AS
-moment BETWEEN earliest AND TIMESTAMP '9999-12-31' AND lon_deg BETWEEN -180 AND 180 AND lat_deg BETWEEN -90 AND 90;
+moment BETWEEN earliest AND TIMESTAMP '9999-12-31'
+AND lon_deg BETWEEN -180 AND 180 AND lat_deg BETWEEN -90 AND 90;
 
 -- A value below `not_available`, the code that AIS sends when a ship does not know it.
 CREATE MACRO if_available(reported, not_available) AS
@@ -67,13 +76,16 @@ CREATE MACRO parse_ais_text(written) AS
 CASE
     WHEN written IS NULL OR written = 'Unknown' THEN NULL
     -- Most texts are plain capitals, and none of the words for an unknown value starts with these letters.
-    WHEN (written BETWEEN 'A' AND 'MZ' OR written BETWEEN 'O' AND 'TZ') AND right(written, 1) BETWEEN 'A' AND 'Z'
-        AND NOT contains(written, chr(160))
+    WHEN
+        (written BETWEEN 'A' AND 'MZ' OR written BETWEEN 'O' AND 'TZ')
+        AND right(written, 1) BETWEEN 'A' AND 'Z' AND NOT contains(written, chr(160))
         THEN written
     ELSE list_transform(
         [trim(rtrim(trim(replace(written, chr(160), ' ')), '@'))],
         lambda bare: CASE
-            WHEN NOT is_missing_word(bare) AND NOT regexp_full_match(bare, '(?i)unknown|undefined|not available|0(\.0)?')
+            WHEN
+                NOT is_missing_word(bare)
+                AND NOT regexp_full_match(bare, '(?i)unknown|undefined|not available|0(\.0)?')
                 THEN bare
         END
     )[1]
@@ -114,7 +126,8 @@ CREATE MACRO status_name(code) AS
 CREATE MACRO may_be_in_period(moment, has_period, start_ts, end_ts) AS
 NOT has_period OR moment IS NULL OR (moment >= start_ts AND moment < end_ts);
 
--- Whether a place is within a box, or is unknown. A box whose west edge is east of its east edge crosses 180 degrees.
+-- Whether a place is within a box, or is unknown. A box whose west edge is east of its east edge crosses 180
+-- degrees.
 CREATE MACRO may_be_in_box(lon_deg, lat_deg, has_box, west_deg, south_deg, east_deg, north_deg) AS
 NOT has_box OR (
     (lat_deg IS NULL OR lat_deg BETWEEN south_deg AND north_deg)

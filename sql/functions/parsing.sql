@@ -3,11 +3,15 @@
 -- The usual spelling is tried first, so that the others cost nothing in a clean file. The slow readings stand
 -- inside a CASE, because the optimiser would otherwise work out their common parts for every row.
 -- `list_transform([x], lambda name: ...)[1]` gives a value a name, so that it is worked out only once.
+--
+-- sqlfluff takes the parameters of a macro for the names of types.
+-- noqa: disable=CP05
 
--- Text -------------------------------------------------------------------------------------------------------
+-- Text ------------------------------------------------------------------------------------------------------
 
 -- Spaces of every kind, line ends, the zero-width space and the byte order mark.
-CREATE MACRO blank_characters() AS concat(' ', chr(9), chr(10), chr(13), chr(160), chr(8239), chr(8203), chr(65279));
+CREATE MACRO blank_characters() AS
+concat(' ', chr(9), chr(10), chr(13), chr(160), chr(8239), chr(8203), chr(65279));
 
 -- Trimming decodes every character, so it is skipped where both ends are printable ASCII.
 CREATE MACRO without_blanks(written) AS
@@ -41,7 +45,7 @@ CASE
     ) THEN FALSE
 END;
 
--- Numbers ----------------------------------------------------------------------------------------------------
+-- Numbers ---------------------------------------------------------------------------------------------------
 
 -- Full-width digits, as Chinese and Japanese keyboards type them, a decimal comma and a long minus, in ASCII.
 CREATE MACRO ascii_number(written) AS translate(written, '０１２３４５６７８９,．−－', '0123456789..--');
@@ -78,7 +82,7 @@ coalesce(
     END
 );
 
--- Ids --------------------------------------------------------------------------------------------------------
+-- Ids -------------------------------------------------------------------------------------------------------
 
 -- `219000001.0` is `219000001`, and `007` keeps its zeros. Most ids start with a digit and need nothing done.
 CREATE MACRO parse_id(written) AS
@@ -88,7 +92,10 @@ CASE
         AND right(written, 1) BETWEEN '!' AND '~'
         THEN written
     ELSE regexp_replace(
-        CASE WHEN regexp_full_match(written, '[０-９]+') THEN ascii_number(written) ELSE parse_text(written) END,
+        CASE
+            WHEN regexp_full_match(written, '[０-９]+') THEN ascii_number(written)
+            ELSE parse_text(written)
+        END,
         '^(?:(\d+)[.,]0+|="(.*)"|''(\d+))$',
         '\1\2\3'
     )
@@ -100,17 +107,21 @@ CREATE MACRO is_total_row(written) AS regexp_full_match(written, '(?i)\s*(grand 
 -- The last of an IMO number's seven digits is that of the sum of the others, weighted from 7 down to 2.
 -- A quotient can stand for its last digit, since the digits before it add only multiples of ten.
 CREATE MACRO has_imo_check_digit(imo) AS
-(7 * (imo // 1000000) + 6 * (imo // 100000) + 5 * (imo // 10000) + 4 * (imo // 1000) + 3 * (imo // 100) + 2 * (imo // 10))
-% 10 = imo % 10;
+(
+    7 * (imo // 1000000) + 6 * (imo // 100000) + 5 * (imo // 10000) + 4 * (imo // 1000) + 3 * (imo // 100)
+    + 2 * (imo // 10)
+) % 10 = imo % 10;
 
 CREATE MACRO is_valid_imo(digits) AS
 CASE
-    WHEN digits IS NOT NULL THEN strlen(digits) = 7 AND coalesce(has_imo_check_digit(try_cast(digits AS INTEGER)), FALSE)
+    WHEN digits IS NOT NULL
+        THEN strlen(digits) = 7 AND coalesce(has_imo_check_digit(try_cast(digits AS INTEGER)), FALSE)
 END;
 
--- Places -----------------------------------------------------------------------------------------------------
+-- Places ----------------------------------------------------------------------------------------------------
 
--- Degrees, minutes and seconds that are written without marks, as in `6023N` and `0051900E`, with spaces put in.
+-- Degrees, minutes and seconds that are written without marks, as in `6023N` and `0051900E`, with spaces put
+-- in.
 CREATE MACRO spaced_angle(written) AS
 regexp_replace(
     regexp_replace(written, '^(\d\d)([0-5]\d(?:\.\d+)?)([0-5]\d)?([NS])$', '\1 \2 \3\4'),
@@ -126,7 +137,8 @@ coalesce(
             [
                 regexp_extract(
                     spaced_angle(upper(ascii_number(trim(written, blank_characters())))),
-                    '^([-+NSEW]?) ?([\d.]+)(?:[°º˚:D -] ?([0-5]?\d(?:\.\d+)?)(?:[''′’:M -] ?([0-5]?\d(?:\.\d+)?))?)?'
+                    '^([-+NSEW]?) ?([\d.]+)(?:[°º˚:D -] ?([0-5]?\d(?:\.\d+)?)'
+                    || '(?:[''′’:M -] ?([0-5]?\d(?:\.\d+)?))?)?'
                     || '[°º˚''′’"″”]* ?([-NSEW]?)$',
                     ['sign', 'degrees', 'minutes', 'seconds', 'side']
                 )
@@ -158,7 +170,9 @@ CASE WHEN regexp_matches(side, '(?i)^\s*[SW]') THEN -abs(angle_deg) ELSE angle_d
 CREATE MACRO parse_point(written, axis) AS
 try_cast(
     regexp_extract(
-        written, '(?i)(?:^\s*(?:SRID=\d+;)?POINT ?Z? ?\(|"coordinates"\s*:\s*\[)\s*([^\s,]+)[\s,]+([^\s,)\]]+)', axis
+        written,
+        '(?i)(?:^\s*(?:SRID=\d+;)?POINT ?Z? ?\(|"coordinates"\s*:\s*\[)\s*([^\s,]+)[\s,]+([^\s,)\]]+)',
+        axis
     ) AS DOUBLE
 );
 
@@ -169,9 +183,10 @@ CASE
     ELSE regexp_extract(written, '^[\s(\[]*(-?[\d.]+)[\s,;/]+(-?[\d.]+)', half)
 END;
 
--- Times ------------------------------------------------------------------------------------------------------
+-- Times -----------------------------------------------------------------------------------------------------
 
--- A zone at the end of a time. Its groups are what comes before the zone, its sign, its hours and its minutes.
+-- A zone at the end of a time. Its groups are what comes before the zone, its sign, its hours and its
+-- minutes.
 CREATE MACRO zone_pattern() AS
 '(:\d\d(?:[.,]\d+)?(?: ?[AP]M)?|T\d{6}) ?(?:Z|UTC|GMT|(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?(?: UTC)?)$';
 
@@ -190,10 +205,12 @@ nullif(greatest(moment, TIMESTAMP '1800-01-01'), TIMESTAMP '1800-01-01');
 CREATE MACRO parse_time_as(written, format) AS
 in_recent_centuries(CAST(try_strptime(written, format) AS TIMESTAMP));
 
--- A date in dashes, dots or words. `day_order` is 'day first', 'month first' or NULL, which leaves 01-02-2024 unread.
+-- A date in dashes, dots or words. `day_order` is 'day first', 'month first' or NULL, which leaves 01-02-2024
+-- unread.
 CREATE MACRO parse_date(written, day_order) AS
 CASE
-    WHEN regexp_matches(written, '^\d{4}[-.]') THEN try_strptime(written, ['%Y-%m-%d', '%Y.%m.%d', '%Y-%b-%d'])
+    WHEN regexp_matches(written, '^\d{4}[-.]')
+        THEN try_strptime(written, ['%Y-%m-%d', '%Y.%m.%d', '%Y-%b-%d'])
     WHEN regexp_full_match(written, '\d{8}') THEN try_strptime(written, '%Y%m%d')
     WHEN regexp_matches(written, '^\d\d?-\d')
         THEN CASE day_order
@@ -222,7 +239,9 @@ CAST(
 CREATE MACRO plain_time_text(written) AS
 regexp_replace(
     regexp_replace(
-        regexp_replace(replace(regexp_replace(written, zone_pattern(), '\1'), '/', '-'), '(\d)[T_](\d)', '\1 \2'),
+        regexp_replace(
+            replace(regexp_replace(written, zone_pattern(), '\1'), '/', '-'), '(\d)[T_](\d)', '\1 \2'
+        ),
         '(:\d\d),(\d)', '\1.\2'
     ),
     '[,\s\pZ]+', ' ', 'g'
@@ -239,7 +258,9 @@ list_transform(
     lambda capitals: list_transform(
         [
             regexp_extract(
-                with_year_first(plain_time_text(capitals)), '^(.*?)(?: (\d\d?[:.]\d\d[\d:.]*(?: ?[AP]M)?|\d{6}(?:\.\d+)?))?$', ['date', 'clock']
+                with_year_first(plain_time_text(capitals)),
+                '^(.*?)(?: (\d\d?[:.]\d\d[\d:.]*(?: ?[AP]M)?|\d{6}(?:\.\d+)?))?$',
+                ['date', 'clock']
             )
         ],
         lambda halves:
@@ -248,18 +269,21 @@ list_transform(
     )[1] - zone_offset(capitals)
 )[1];
 
--- Seconds to nanoseconds since 1970, told apart by size; digits such as 20240131235959; or a spreadsheet's days,
--- which are counted from the end of 1899.
+-- Seconds to nanoseconds since 1970, told apart by size; digits such as 20240131235959; or a spreadsheet's
+-- days, which are counted from the end of 1899.
 CREATE MACRO counted_time(number) AS
 CASE
     WHEN number BETWEEN 1e8 AND 1e10 THEN make_timestamp(CAST(number * 1e6 AS BIGINT))
-    WHEN number BETWEEN 19e10 AND 21e10 THEN try_strptime(CAST(CAST(number AS BIGINT) AS VARCHAR), '%Y%m%d%H%M')
+    WHEN number BETWEEN 19e10 AND 21e10
+        THEN try_strptime(CAST(CAST(number AS BIGINT) AS VARCHAR), '%Y%m%d%H%M')
     WHEN number BETWEEN 1e11 AND 1e13 THEN make_timestamp(CAST(number * 1e3 AS BIGINT))
-    WHEN number BETWEEN 19e12 AND 21e12 THEN try_strptime(CAST(CAST(number AS BIGINT) AS VARCHAR), '%Y%m%d%H%M%S')
+    WHEN number BETWEEN 19e12 AND 21e12
+        THEN try_strptime(CAST(CAST(number AS BIGINT) AS VARCHAR), '%Y%m%d%H%M%S')
     WHEN number BETWEEN 1e14 AND 1e16 THEN make_timestamp(CAST(number AS BIGINT))
     WHEN number BETWEEN 1e17 AND 9e18 THEN make_timestamp(CAST(round(number / 1e3) AS BIGINT))
     WHEN number BETWEEN 19e6 AND 21e6 THEN try_strptime(CAST(CAST(number AS BIGINT) AS VARCHAR), '%Y%m%d')
-    WHEN number BETWEEN 25569 AND 55000 THEN make_timestamp(CAST(round((number - 25569) * 86400) AS BIGINT) * 1000000)
+    WHEN number BETWEEN 25569 AND 55000
+        THEN make_timestamp(CAST(round((number - 25569) * 86400) AS BIGINT) * 1000000)
 END;
 
 -- Seconds since the start of a recording or a simulation, which are put in 1970.
@@ -289,7 +313,8 @@ END;
 -- A date from a column of its own, without the midnight that a spreadsheet adds to it.
 CREATE MACRO date_part_text(written) AS
 CASE
-    WHEN regexp_full_match(written, '\d{5}(\.0+)?') THEN strftime(counted_time(CAST(written AS DOUBLE)), '%Y-%m-%d')
+    WHEN regexp_full_match(written, '\d{5}(\.0+)?')
+        THEN strftime(counted_time(CAST(written AS DOUBLE)), '%Y-%m-%d')
     ELSE regexp_replace(trim(written), '([ T]0?0:00(:00(\.0+)?)?(Z|\+00(:00)?)?| 12:00:00 AM|\.0)$', '')
 END;
 
@@ -301,10 +326,10 @@ regexp_replace(trim(written), '^(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})[ T]', 
 CREATE MACRO seconds_clock_text(seconds) AS
 CASE WHEN seconds >= 0 AND seconds < 86400 THEN CAST(TIME '00:00' + to_seconds(seconds) AS VARCHAR) END;
 
--- Rows of text files -----------------------------------------------------------------------------------------
+-- Rows of text files ----------------------------------------------------------------------------------------
 
--- Whether a row is empty, or is the header again, as where files were joined. Most rows show by their first value
--- that they are neither. `header` is the first names, each followed by the delimiter.
+-- Whether a row is empty, or is the header again, as where files were joined. Most rows show by their first
+-- value that they are neither. `header` is the first names, each followed by the delimiter.
 CREATE MACRO is_filler_row(first_value, row_text, header, delimiter) AS
 CASE
     WHEN first_value >= '!' AND first_value < '~' AND NOT starts_with(header, first_value) THEN FALSE

@@ -4,7 +4,8 @@
 -- outputs: kept, positions, ship_totals, ships, totals, rejects
 -- portable: yes
 
--- step: kept (view). The sound rows within the box and the period. Plain comparisons let the engine skip row groups.
+-- step: kept (view). The sound rows within the box and the period. Plain comparisons let the engine skip row
+-- groups.
 SELECT * FROM {given}
 WHERE
     ship IS NOT NULL
@@ -24,7 +25,8 @@ SELECT
     if_available(cog, 360) AS cog
 FROM {kept};
 
--- step: ship_totals. One row per ship that has a position, with the number of its values that are set to null.
+-- step: ship_totals. One row per ship that has a position, with the number of its values that are set to
+-- null.
 SELECT
     ship,
     count(*) AS n_positions,
@@ -52,7 +54,8 @@ FROM {ship_totals};
 SELECT
     CAST(coalesce(sum(n_positions), 0) AS BIGINT) AS n_positions,
     count(*) AS n_ships,
-    count(CASE WHEN length(CAST(ship AS VARCHAR)) = 9 AND try_cast(ship AS BIGINT) >= 0 THEN 1 END) AS n_nine_digit_ids,
+    count(CASE WHEN length(CAST(ship AS VARCHAR)) = 9 AND try_cast(ship AS BIGINT) >= 0 THEN 1 END)
+        AS n_nine_digit_ids,
     min(first_ts) AS first_ts,
     max(last_ts) AS last_ts,
     CAST(sum(n_void_speeds) AS BIGINT) AS speed,
@@ -60,7 +63,8 @@ SELECT
     CAST(sum(n_void_headings) AS BIGINT) AS heading
 FROM {ship_totals};
 
--- step: rejects. One row per row that gives no position and is not known to lie outside the box or the period.
+-- step: rejects. One row per row that gives no position and is not known to lie outside the box or the
+-- period.
 SELECT
     CASE
         WHEN fault IS NOT NULL THEN fault
@@ -77,8 +81,10 @@ SELECT
     row_text
 FROM {traced}
 WHERE
-    (ship IS NOT NULL AND is_placed(ts, lon, lat, $earliest) AND ($keeps_stations OR is_ship_station(station_type)))
-    IS NOT TRUE
+    (
+        ship IS NOT NULL AND is_placed(ts, lon, lat, $earliest)
+        AND ($keeps_stations OR is_ship_station(station_type))
+    ) IS NOT TRUE
     AND may_be_in_period(ts, $has_period, $start_ts, $end_ts)
     AND may_be_in_box(lon, lat, $has_box, $west_deg, $south_deg, $east_deg, $north_deg)
 ORDER BY file, row_number;

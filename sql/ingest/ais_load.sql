@@ -1,11 +1,13 @@
--- Decides which positions a load adds: not those that an earlier file of the same call has, nor those stored already.
+-- Decides which positions a load adds: not those that an earlier file of the same call has, nor those stored
+-- already.
 -- inputs: kept(ship, ts, lon, lat, sog, cog, heading, status, draught, destination, station_type, file_no),
 --     stored(vessel_id, ts, lon, lat, sog, cog, heading),
 --     stored_hulls(vessel_id, first_ts, last_ts), sightings(vessel_id, first_ts, last_ts), rejects
--- outputs: overlaps, repeats, given, stored_then, untouched_hulls, distinct_rejects, first_time
+-- outputs: shared_periods, repeats, given, stored_then, untouched_hulls, distinct_rejects, first_time
 -- portable: no
 
--- step: overlaps. One row per ship for which the times of two files overlap, with the period in which they do.
+-- step: shared_periods. One row per ship for which the times of two files overlap, with the period in which
+-- they do.
 WITH spans AS (
     SELECT
         ship,
@@ -41,16 +43,19 @@ SELECT
     kept.lat,
     min(kept.file_no) AS first_file_no
 FROM {kept}
-INNER JOIN {overlaps} AS shared ON kept.ship = shared.ship AND kept.ts BETWEEN shared.start_ts AND shared.end_ts
+INNER JOIN {shared_periods} AS shared
+    ON kept.ship = shared.ship AND kept.ts BETWEEN shared.start_ts AND shared.end_ts
 GROUP BY kept.ship, kept.ts, kept.lon, kept.lat
 HAVING min(kept.file_no) < max(kept.file_no);
 
--- step: unrepeated (view, when has_repeats). The rows of each position's first file. Repeats within a file stay.
+-- step: unrepeated (view, when has_repeats). The rows of each position's first file. Repeats within a file
+-- stay.
 SELECT kept.*
 FROM {kept}
 ANTI JOIN {repeats}
     ON
-        kept.ship = repeats.ship AND kept.ts = repeats.ts AND kept.lon = repeats.lon AND kept.lat = repeats.lat
+        kept.ship = repeats.ship AND kept.ts = repeats.ts
+        AND kept.lon = repeats.lon AND kept.lat = repeats.lat
         AND kept.file_no > repeats.first_file_no;
 
 -- step: unrepeated (view, unless has_repeats).
@@ -83,7 +88,8 @@ SELECT
     station_type
 FROM {identified};
 
--- step: given (view). Without the optional columns that the input lacks, since even empty ones take time to store.
+-- step: given (view). Without the optional columns that the input lacks, since even empty ones take time to
+-- store.
 SELECT COLUMNS(lambda name: NOT list_contains($lacking, name)) FROM {converted};
 
 -- step: stored_then (view). The stored positions from the period that the input covers. No other is compared.
@@ -98,12 +104,20 @@ SELECT
 FROM {stored}
 WHERE ts BETWEEN $first_ts AND $last_ts;
 
--- step: untouched_hulls (view). For an update, the stored hulls that the input does not describe anew in full.
+-- step: untouched_hulls (view). For an update, the stored hulls that the input does not describe anew in
+-- full.
+WITH heard AS (
+    SELECT
+        vessel_id,
+        min(first_ts) AS first_ts,
+        max(last_ts) AS last_ts
+    FROM {sightings}
+    GROUP BY vessel_id
+)
+
 SELECT stored_hulls.*
 FROM {stored_hulls}
-ANTI JOIN (
-    SELECT vessel_id, min(first_ts) AS first_ts, max(last_ts) AS last_ts FROM {sightings} GROUP BY vessel_id
-) AS heard
+ANTI JOIN heard
     ON
         stored_hulls.vessel_id = heard.vessel_id
         AND stored_hulls.first_ts >= heard.first_ts AND stored_hulls.last_ts <= heard.last_ts;

@@ -27,21 +27,22 @@ SELECT
 FROM sampled
 WINDOW track AS (PARTITION BY ship ORDER BY epoch_s, lon, lat, sog);
 
--- step: speeds (view). One row: whether any speed has decimals, how many times the implied speed the reported one
--- is, and whether most moving ships would make over 60 knots. A ship that turns covers less ground than its speed
--- says, so the lower quartile of the ratios is the one nearest to the truth.
+-- step: speeds (view). One row: whether any speed has decimals, how many times the implied speed the reported
+-- one is, and whether most moving ships would make over 60 knots. A ship that turns covers less ground than
+-- its speed says, so the lower quartile of the ratios is the one nearest to the truth.
 SELECT
     bool_or(sog % 1 > 0) AS has_decimals,
     quantile_cont(reported / (segment_m / 1852 / (segment_s / 3600)), 0.25)
-    FILTER (WHERE is_moving AND segment_s BETWEEN 1 AND 21600 AND segment_m > 25 AND segment_m / segment_s > 0.25)
+    FILTER (WHERE is_moving AND segment_s BETWEEN 1 AND 21600 AND segment_m > greatest(25, segment_s / 4))
         AS ratio,
     median(sog) FILTER (WHERE sog > 10 AND sog NOT IN (63, 102)) > 60 AS is_too_fast
 FROM {segments};
 
--- step: large_course (view). A course that cannot be degrees, if there is one. A file's statistics often tell.
+-- step: large_course (view). A course that cannot be degrees, if there is one. A file's statistics often
+-- tell.
 SELECT cog FROM {fixes}
 WHERE cog > 360 AND cog != 511
-LIMIT 1;
+LIMIT 1;  -- noqa: AM09
 
 -- step: courses (view). One row: whether all courses are whole, and many lie between 361 and 3,599.
 -- 511 is the code for an unknown heading, which some providers use for a course too.

@@ -1,11 +1,11 @@
 -- Gathers what ships say of themselves into one row per hull.
--- inputs: given(ship, ts, lon, lat, name, imo, call_sign, ship_type, length, draught, destination, station_type),
---     ships(ship, vessel_id), ship_totals(ship, first_ts, last_ts), earlier
+-- inputs: given(ship, ts, lon, lat, name, imo, call_sign, ship_type, length, draught, destination,
+--     station_type), ships(ship, vessel_id), ship_totals(ship, first_ts, last_ts), earlier
 -- outputs: sightings, hulls, latest, vessels, totals
 -- portable: no
 
--- step: heard (view, when needs_scan). One row per ship and spelling of the details that the input has, with when
--- it was first and last heard so.
+-- step: heard (view, when needs_scan). One row per ship and spelling of the details that the input has, with
+-- when it was first and last heard so.
 SELECT
     COLUMNS($grouped),
     min(ts) AS first_ts,
@@ -40,8 +40,10 @@ WITH coded AS (
 )
 
 SELECT
-    CASE WHEN $is_numbered THEN ship_number_text(try_cast(ship AS BIGINT), $is_mmsi) ELSE CAST(ship AS VARCHAR) END
-        AS vessel_id,
+    CASE
+        WHEN $is_numbered THEN ship_number_text(try_cast(ship AS BIGINT), $is_mmsi)
+        ELSE CAST(ship AS VARCHAR)
+    END AS vessel_id,
     parse_ais_text(name) AS name,
     parse_imo(imo) AS imo,
     parse_ais_text(call_sign) AS call_sign,
@@ -65,8 +67,9 @@ SELECT * FROM {earlier};
 -- step: every_sighting (view, unless earlier).
 SELECT * FROM {sightings};
 
--- step: hulls (view). One row per hull that has used an id, with its latest details and its dates. A hull is known
--- by its IMO number, or without one by its name. Rows that give neither only stretch the id's first and last dates.
+-- step: hulls (view). One row per hull that has used an id, with its latest details and its dates. A hull is
+-- known by its IMO number, or without one by its name. Rows that give neither only stretch the id's first and
+-- last dates.
 WITH said AS MATERIALIZED (
     SELECT
         *,
@@ -162,7 +165,8 @@ SELECT
 FROM {ships}
 LEFT JOIN {latest} ON ships.vessel_id = latest.vessel_id;
 
--- step: totals (view). One row: the ids that several hulls have used, and the IMO numbers that cannot be right.
+-- step: totals (view). One row: the ids that several hulls have used, and the IMO numbers that cannot be
+-- right.
 SELECT
     count(DISTINCT vessel_id) FILTER (WHERE NOT is_latest) AS n_reused_ids,
     count(DISTINCT imo) FILTER (WHERE NOT is_imo_valid) AS n_invalid_imos

@@ -4,7 +4,8 @@
 --     item_lists, line_items
 -- portable: no
 
--- step: totals (view). For a table of pairs, one row: the number of transactions, and whether an item has none.
+-- step: totals (view). For a table of pairs, one row: the number of transactions, and whether an item has
+-- none.
 SELECT
     count(DISTINCT basket) AS transactions,
     bool_or(CASE WHEN basket IS NULL THEN item IS NOT NULL END) AS has_orphans
@@ -39,7 +40,13 @@ SELECT
     parse_boolean(written) AS is_present,
     _file,
     _row
-FROM (SELECT basket, unnest($names) AS item, unnest(flags) AS written, _file, _row FROM {matrix}) AS listed
+FROM (SELECT
+    basket,
+    unnest($names) AS item,
+    unnest(flags) AS written,
+    _file,
+    _row
+FROM {matrix}) AS listed
 WHERE written != '0';
 
 -- step: flagged_items (view). One row per item of a transaction.
@@ -63,7 +70,8 @@ LIMIT 1;
 -- step: matrix_total (view). One row.
 SELECT count(DISTINCT basket) AS transactions FROM {matrix};
 
--- step: text_lines (view). For a file of baskets, its lines. The delimiter is a character that text does not hold.
+-- step: text_lines (view). For a file of baskets, its lines. The delimiter is a character that text does not
+-- hold.
 SELECT nfc_normalize(line) AS line
 FROM read_csv(
     $paths,
@@ -71,7 +79,8 @@ FROM read_csv(
     auto_detect = FALSE, strict_mode = FALSE, hive_partitioning = FALSE, compression = 'none'
 );
 
--- step: item_lists (view, when is_spaced). One row per line that white space divides. Some items may be empty.
+-- step: item_lists (view, when is_spaced). One row per line that white space divides. Some items may be
+-- empty.
 SELECT string_split(replace(line, chr(9), ' '), ' ') AS items
 FROM {text_lines}
 WHERE regexp_matches(line, '\S');
@@ -84,15 +93,20 @@ SELECT
                 regexp_extract_all(line, $pattern),
                 lambda written: trim(replace(regexp_replace(written, '^ *"(.*)" *.?$', '\1'), '""', '"'))
             )
-        WHEN contains(line, ' ') THEN list_transform(string_split(line, $delimiter), lambda written: trim(written))
+        WHEN contains(line, ' ')
+            THEN list_transform(string_split(line, $delimiter), lambda written: trim(written))
         ELSE string_split(line, $delimiter)
     END AS items
 FROM {text_lines}
 WHERE regexp_matches(replace(line, $delimiter, ''), '[^\s"]');
 
--- step: line_items (view). One row per item of a basket. Baskets are numbered from 1 in the order of their lines.
+-- step: line_items (view). One row per item of a basket. Baskets are numbered from 1 in the order of their
+-- lines.
 SELECT
     basket,
     item
-FROM (SELECT rowid + 1 AS basket, unnest(items) AS item FROM {baskets}) AS listed
+FROM (SELECT
+    rowid + 1 AS basket,
+    unnest(items) AS item
+FROM {baskets}) AS listed
 WHERE item != '';

@@ -10,12 +10,13 @@ SELECT
     CAST(NULL AS BIGINT) AS _row
 FROM read_json_objects(
     $path,
-    format = 'auto', compression = 'uncompressed', hive_partitioning = FALSE, maximum_object_size = $largest_bytes
+    format = 'auto', compression = 'uncompressed', hive_partitioning = FALSE,
+    maximum_object_size = $largest_bytes
 );
 
 -- step: from_columns (view). One row per row of a typed table.
 SELECT
-    to_json(struct_pack(UNPACK(COLUMNS($names)))) AS json,
+    to_json(struct_pack(unpack(COLUMNS($names)))) AS json,
     _file_no,
     _row
 FROM {traced};
@@ -36,7 +37,8 @@ FROM {records};
 SELECT * REPLACE (json_extract(json, $path) AS json)
 FROM {records};
 
--- step: with_lists (view, unless is_numbered). The same, numbered, so that the elements share their record's number.
+-- step: with_lists (view, unless is_numbered). The same, numbered, so that the elements share their record's
+-- number.
 SELECT * REPLACE (json_extract(json, $path) AS json, row_number() OVER () AS _row)
 FROM {records};
 

@@ -14,6 +14,7 @@ GROUP BY file_name;
 -- step: first_file (view). The rows of one file, for the names and types of its columns.
 SELECT * FROM read_parquet($path, hive_partitioning = FALSE);
 
--- step: may_hide_nan (view). One row: whether the statistics of any file may leave out a NaN. DuckDB's never do.
+-- step: may_hide_nan (view). One row: whether the statistics of any file may leave out a NaN. DuckDB's never
+-- do.
 SELECT bool_or(NOT starts_with(coalesce(created_by, ''), 'DuckDB')) AS may_hide_nan
 FROM parquet_file_metadata($paths);

@@ -5,4 +5,4 @@
 
 -- step: first_values (view). One row, with the first values of each column as a list of text.
 SELECT list(CAST(COLUMNS($names) AS VARCHAR))
-FROM (SELECT * FROM {input} LIMIT $n_rows) AS first_rows;
+FROM (SELECT * FROM {input} LIMIT $n_rows) AS first_rows;  -- noqa: AM09

@@ -3,7 +3,8 @@
 -- outputs: numbered, good_rows, bad_lines
 -- portable: no
 
--- step: numbered (view). The stored rows, numbered by their order. Each file's numbers are shifted to be its lines.
+-- step: numbered (view). The stored rows, numbered by their order. Each file's numbers are shifted to be its
+-- lines.
 SELECT
     COLUMNS(lambda name: name != '_row'),
     rowid + list_extract($shifts, _file_no) AS _row
@@ -14,7 +15,7 @@ SELECT
     * EXCLUDE (_file_no, _row, _fault, _text),
     list_extract($labels, _file_no) AS _file,
     _row,
-    coalesce(_text, concat_ws($delimiter, UNPACK(coalesce(CAST(COLUMNS($names) AS VARCHAR), '')))) AS _text
+    coalesce(_text, concat_ws($delimiter, unpack(coalesce(CAST(COLUMNS($names) AS VARCHAR), '')))) AS _text
 FROM {numbered}
 WHERE _fault IS NULL;
 

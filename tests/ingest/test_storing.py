@@ -101,7 +101,7 @@ def test_a_truncated_file_changes_nothing(ending, write, tmp_path):
 @pytest.fixture
 def large(tmp_path):
     path = tmp_path / "large.parquet"
-    columns = "range % 999 AS mmsi, make_timestamp((1700000000 + range) * 1000000) AS ts, random() AS lon, random() AS lat"
+    columns = "range % 999 AS mmsi, 1700000000 + range AS ts, random() AS lon, random() AS lat"
     duckdb.sql(f"SELECT {columns} FROM range(400000)").to_parquet(str(path))
     return path
 
