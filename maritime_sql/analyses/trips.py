@@ -15,7 +15,7 @@ from maritime_sql.tracks.ports import Ports
 from maritime_sql.tracks.prepare import Tracks, read_ports, read_tracks
 from maritime_sql.tracks.resampling import resample_trips
 from maritime_sql.tracks.selection import Selection, Selector, selection_sentences
-from maritime_sql.tracks.trips import APPROACH_S, BLOCK_FIXES, Trips, split_trips, stops_of
+from maritime_sql.tracks.trips import APPROACH_S, BLOCK_FIXES, Trips, fixes_on_trips, split_trips, stops_of
 from maritime_sql.units import KNOT_M_PER_S, counted, duration_text
 
 _WAITING_M = 25_000
@@ -34,23 +34,22 @@ def trips(runner: DuckRunner, source: object, options: TripsOptions) -> Findings
     found = split_trips(runner, tracks, ports, config)
     tables = runner.run(
         "trips/tables",
-        fixes=tracks.fixes,
         tracks=tracks.vessels,
         found_trips=found.trips,
-        trip_blocks=found.blocks,
+        trip_fixes=fixes_on_trips(runner, tracks.fixes, found.trips, in_order=True),
         ticks=resample_trips(runner, tracks, found, config.clock),
         points=ports.ports,
         harbours=ports.harbours,
         step_s=config.clock.step_s,
         knot_m_per_s=KNOT_M_PER_S,
-        block_fixes=BLOCK_FIXES,
     )
     tables |= _stays(runner, tracks, ports, found, stops_of(runner, tracks, ports, config))
     tables = with_earlier_results(runner, tables, tracks.facts | found.facts)
     selection = Selection.of(options, is_stored=tracks.ais.is_stored)
     selector = Selector(runner, selection, tracks.vessels)
     if not selector.facts:
-        offer_trip_views(runner, found.blocks, block_fixes=BLOCK_FIXES, **config.clock._asdict())
+        blocks = runner.output("trips/assign", "trip_blocks", trips=found.trips, block_fixes=BLOCK_FIXES)
+        offer_trip_views(runner, blocks, block_fixes=BLOCK_FIXES, **config.clock._asdict())
     tables |= _selected(selector, tables)
     overview = runner.run("trips/overview", **tables)
     facts = tracks.facts | ports.facts | config.clock._asdict() | found.facts | overview.totals.record()

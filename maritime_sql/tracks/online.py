@@ -25,7 +25,7 @@ from maritime_sql.tracks.cleaning import (
 )
 from maritime_sql.tracks.resampling import resample
 from maritime_sql.tracks.stops import CHECKPOINT_S, SILENCE_S, STILLNESS
-from maritime_sql.tracks.trips import split_at_calls, trips_in
+from maritime_sql.tracks.trips import split_at_calls
 
 CARRIED = ("waiting", "tracks", "recent_fixes", "ships", "last_seen", "progress")
 """The tables that one run hands to the next. A state of the first release has only the first two."""
@@ -109,7 +109,7 @@ def advance(
         stretches=split.stretches,
         trips=split.trips,
         earlier_stays=stays,
-        ticks=resample(runner, fixes, trips_in(runner, split).blocks, config.clock, by_time=True),
+        ticks=resample(runner, fixes, split.trips, config.clock, by_time=True),
         cleaned_s=cleaned_s,
         next_cleaned_s=next_cleaned_s,
         earlier_s=earlier_s,

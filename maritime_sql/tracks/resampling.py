@@ -4,7 +4,7 @@ from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.tables import Table
 from maritime_sql.options.trips import Clock
 from maritime_sql.tracks.prepare import Tracks
-from maritime_sql.tracks.trips import BLOCK_FIXES, Trips
+from maritime_sql.tracks.trips import Trips, fixes_on_trips
 
 
 def resample_trips(
@@ -14,7 +14,7 @@ def resample_trips(
 
     `by_time` is for finding groups: ticks then lie together by time, and are those that a live feed gives too.
     """
-    return resample(runner, tracks.fixes, trips.blocks, clock, by_time=by_time, segments=tracks.segments)
+    return resample(runner, tracks.fixes, trips.trips, clock, by_time=by_time, segments=tracks.segments)
 
 
 def resample_tracks(runner: Runner, tracks: Tracks, clock: Clock) -> Table:
@@ -25,20 +25,14 @@ def resample_tracks(runner: Runner, tracks: Tracks, clock: Clock) -> Table:
 def resample(
     runner: Runner,
     fixes: Table,
-    trip_blocks: Table | None,
+    trips: Table | None,
     clock: Clock,
     *,
     by_time: bool,
     segments: Table | None = None,
 ) -> Table:
+    ticking = runner.output("trips/resample", "ticking", fixes=fixes, segments=segments, **clock._asdict())
+    on_trips = trips and fixes_on_trips(runner, ticking, trips, in_order=not by_time)
     return runner.output(
-        "trips/resample",
-        "ticks",
-        fixes=fixes,
-        segments=segments,
-        trip_blocks=trip_blocks,
-        of_trips=trip_blocks is not None,
-        by_time=by_time,
-        block_fixes=BLOCK_FIXES,
-        **clock._asdict(),
+        "trips/resample", "ticks", ticking=ticking, trip_fixes=on_trips, by_time=by_time, **clock._asdict()
     )

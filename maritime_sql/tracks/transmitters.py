@@ -99,10 +99,15 @@ class Outlook(NamedTuple):
         if own.turns >= _MANY_TURNS and own.span_s >= _MANY_TURNS_S:
             return True
         active = [chain for chain in others if chain.n_fixes]
-        if own.n_fixes < 3 or own.span_s < _LONG_S or sum(chain.n_fixes for chain in active) > 8 * own.n_fixes:
+        if (
+            own.n_fixes < 3
+            or own.span_s < _LONG_S
+            or sum(chain.n_fixes for chain in active) > 8 * own.n_fixes
+        ):
             return False
         return own.turns >= 3 or any(
-            chain.n_fixes >= 3 and chain.turns and chain.last.distance_m(own.last) > _FAR_M for chain in active
+            chain.n_fixes >= 3 and chain.turns and chain.last.distance_m(own.last) > _FAR_M
+            for chain in active
         )
 
 

@@ -20,7 +20,6 @@ _UNDER_WAY_KN = 3
 class Trips(NamedTuple):
     trips: Table
     calls: Table
-    blocks: Table
     facts: dict[str, Any]
 
 
@@ -33,9 +32,8 @@ def split_trips(runner: Runner, tracks: Tracks, ports: Ports, config: TripConfig
             runner, tracks.fixes, tracks.vessels, ports.ports, stops, config, newest_s, stays
         )
 
-    return trips_in(
-        runner, runner.reuse("trips", [tracks.fixes, tracks.vessels, ports.ports], config, compute)
-    )
+    made = runner.reuse("trips", [tracks.fixes, tracks.vessels, ports.ports], config, compute)
+    return Trips(made.trips, made.named_calls, made.totals.record())
 
 
 def stops_of(runner: Runner, tracks: Tracks, ports: Ports, config: TripConfig) -> Table:
@@ -44,9 +42,16 @@ def stops_of(runner: Runner, tracks: Tracks, ports: Ports, config: TripConfig) -
     return ports.stops if ports.stops and min_stop_s == MIN_STOP_S else find_stops(runner, tracks, min_stop_s)
 
 
-def trips_in(runner: Runner, split: Outputs) -> Trips:
-    made = runner.run("trips/split", "trip_blocks", block_fixes=BLOCK_FIXES, **split)
-    return Trips(split.trips, split.named_calls, made.trip_blocks, split.totals.record())
+def fixes_on_trips(runner: Runner, fixes: Table, trips: Table, *, in_order: bool) -> Table:
+    """A view of the rows of `fixes(track_no, fix_no, ...)` that are on trips, with `trip_id` and `vessel_id`."""
+    return runner.output(
+        "trips/assign",
+        "trip_fixes",
+        fixes=fixes,
+        trips=trips,
+        in_order=in_order,
+        block_fixes=BLOCK_FIXES,
+    )
 
 
 def split_at_calls(

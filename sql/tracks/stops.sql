@@ -1,5 +1,5 @@
 -- Finds the stretches in which a ship lies still.
--- inputs: fixes(track_no, fix_no, epoch_s, lon, lat, segment_s)
+-- inputs: fixes(track_no, fix_no, epoch_s, lon, lat, segment_s, segment_m)
 -- outputs: checkpoints, stops
 -- portable: yes
 
@@ -10,7 +10,8 @@ SELECT
     fix_no,
     epoch_s,
     lon,
-    lat
+    lat,
+    segment_m
 FROM {fixes}
 WINDOW presorted AS (PARTITION BY track_no ORDER BY fix_no)
 QUALIFY
@@ -44,8 +45,8 @@ measured AS (
     SELECT
         *,
         CASE
-            WHEN radians(earth_radius_m()) * abs(lat - last_lat) <= $still_m_per_s * way_s + $scatter_m
-                THEN short_distance_m(last_lon, last_lat, lon, lat)
+            WHEN fix_no = last_fix_no + 1 THEN segment_m
+            WHEN way_s IS NOT NULL THEN short_distance_m(last_lon, last_lat, lon, lat)
         END AS way_m
     FROM earlier
 )

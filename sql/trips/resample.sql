@@ -1,7 +1,7 @@
 -- Interpolates tracks or trips onto a regular clock. A tick is the time divided by the step.
 -- inputs: fixes(track_no, fix_no, epoch_s, lon, lat, segment_s, segment_m),
---     trip_blocks(trip_id, track_no, vessel_id, first_fix_no, last_fix_no, third_s, block)
--- outputs: segments, ticks
+--     trip_fixes(trip_id, vessel_id, first_fix_no, third_s)
+-- outputs: segments, ticking, ticks
 -- portable: yes
 
 -- step: segments (view). One row per fix, with the place of the fix before it.
@@ -31,26 +31,13 @@ WITH ways AS (
 SELECT * FROM ways
 WHERE floor_div(epoch_s - coalesce(back_s, 1), $step_s) < floor_div(epoch_s, $step_s);
 
--- step: chosen (view, when of_trips). The segments of trips. A trip's first fix has no way back.
+-- step: chosen (view, when trip_fixes). Those of them that are on trips. A trip's first fix has no way back.
 SELECT
-    trips.trip_id,
-    trips.vessel_id,
-    trips.third_s,
-    segments.track_no,
-    segments.fix_no,
-    segments.epoch_s,
-    segments.lon,
-    segments.lat,
-    CASE WHEN segments.fix_no > trips.first_fix_no THEN segments.back_s END AS back_s,
-    segments.back_lon,
-    segments.back_lat
-FROM {ticking} AS segments
-INNER JOIN {trip_blocks} AS trips
-    ON
-        segments.track_no = trips.track_no AND segments.fix_no // $block_fixes = trips.block
-        AND segments.fix_no BETWEEN trips.first_fix_no AND trips.last_fix_no;
+    * EXCLUDE (back_s, first_fix_no),
+    CASE WHEN fix_no > first_fix_no THEN back_s END AS back_s
+FROM {trip_fixes};
 
--- step: chosen (view, unless of_trips).
+-- step: chosen (view, unless trip_fixes).
 SELECT
     CAST(NULL AS BIGINT) AS trip_id,
     CAST(NULL AS VARCHAR) AS vessel_id,
@@ -58,11 +45,7 @@ SELECT
     *
 FROM {ticking};
 
--- step: chosen (view, when of_trips, unless by_time). Segments are fewer than ticks, so they are sorted instead.
-SELECT * FROM {chosen}
-ORDER BY track_no, fix_no;
-
--- step: chosen (view, when by_time).
+-- step: chosen (view, when by_time). Segments are often fewer than ticks, so they are sorted instead.
 SELECT * FROM {chosen}
 ORDER BY epoch_s;
 

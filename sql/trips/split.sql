@@ -2,7 +2,7 @@
 -- inputs: fixes(track_no, fix_no, epoch_s, segment_s, segment_m), vessels(track_no, vessel_id),
 --     ports(port_id, port), calls(track_no, port_id, first_fix_no, last_fix_no, before_fix_no, after_fix_no),
 --     earlier_stays(track_no, fix_no, in_port, is_from_port, start_s, n_positions)
--- outputs: no_earlier_stays, named_calls, stretches, trips, trip_blocks, totals
+-- outputs: no_earlier_stays, named_calls, stretches, trips, totals
 -- portable: yes
 
 -- step: no_earlier_stays (view). A batch run has no runs before it.
@@ -150,17 +150,6 @@ INNER JOIN {vessels} ON stretches.track_no = vessels.track_no
 LEFT JOIN names AS origins ON stretches.origin_id = origins.port_id
 LEFT JOIN names AS destinations ON stretches.destination_id = destinations.port_id
 WHERE stretches.n_positions >= 3;
-
--- step: trip_blocks (view). One row per trip and block of fixes that it has a part of.
-SELECT
-    trip_id,
-    track_no,
-    vessel_id,
-    first_fix_no,
-    last_fix_no,
-    third_s,
-    unnest(range(first_fix_no // $block_fixes, last_fix_no // $block_fixes + 1)) AS block
-FROM {trips};
 
 -- step: totals. One row: where the fixes went. The fix that a trip shares with a call counts for the trip.
 SELECT

@@ -1,8 +1,8 @@
 -- Makes the tables of trips, ports and ships that `trips` writes.
--- inputs: fixes(track_no, fix_no, epoch_s, lon, lat), found_trips(trip_id, track_no, vessel_id),
---     trip_blocks(trip_id, track_no, vessel_id, first_fix_no, last_fix_no, block), ticks(trip_id, vessel_id, tick),
---     tracks(track_no, vessel_id, name, imo, ship_type, station), points(point_no, port_id, port, country, is_listed),
---     harbours(port, country, lon, lat, ships)
+-- inputs: found_trips(trip_id, vessel_id, start_s, end_s, class, origin, destination, n_positions, distance_m),
+--     trip_fixes(trip_id, vessel_id, epoch_s, lon, lat), ticks(trip_id, vessel_id, tick, lon, lat),
+--     tracks(track_no, vessel_id, name, imo, ship_type, station), harbours(port, country, lon, lat, ships),
+--     points(point_no, port_id, port, country, is_listed)
 -- outputs: trips, positions, resampled, anchorages, ports, vessels
 -- portable: yes
 
@@ -25,17 +25,12 @@ ORDER BY trip_id;
 
 -- step: positions (view). One row per fix on a trip.
 SELECT
-    trips.trip_id,
-    trips.vessel_id,
-    utc_time(fixes.epoch_s) AS ts,
-    fixes.lon,
-    fixes.lat
-FROM {fixes}
-INNER JOIN {trip_blocks} AS trips
-    ON
-        fixes.track_no = trips.track_no AND fixes.fix_no // $block_fixes = trips.block
-        AND fixes.fix_no BETWEEN trips.first_fix_no AND trips.last_fix_no
-ORDER BY fixes.track_no, fixes.fix_no;
+    trip_id,
+    vessel_id,
+    utc_time(epoch_s) AS ts,
+    lon,
+    lat
+FROM {trip_fixes};
 
 -- step: resampled (view). One row per trip and tick.
 SELECT
