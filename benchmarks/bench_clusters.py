@@ -135,7 +135,7 @@ JOBS = {
         3,
         600,
     ),
-    "same_rules": lambda: same_rules("clusters --min-stop 0 --min-link 0, 6.9 M rows", scaled_ais(10, 4)),
+    "same_rules": lambda: same_rules("clusters --min-stop 0 --min-link 0, synthetic", scaled_ais(3, 4)),
     "store": lambda: from_a_store("clusters on a store of 6.9 M rows", scaled_ais(10, 4)),
     "store_china": lambda: from_a_store("clusters on a store of China", AIS / "china_fishing.parquet"),
     "follow": lambda: follow("clusters --follow, raw Brest as CSV", AIS / "brest.parquet", "--min-size", "3"),
