@@ -46,10 +46,8 @@ class AisFacts(TypedDict):
 class AisInput(NamedTuple):
     positions: Table
     """`ship, epoch_s, lon, lat, sog, cog`. The ship is an integer where all ids are, and otherwise text."""
-    ships: Table
-    """`ship, vessel_id`, for each ship that has a position."""
     vessels: Table
-    """The same with `name, imo, ship_type, length_m, station_type`."""
+    """`ship, vessel_id, name, imo, ship_type, length_m, station_type`, for each ship that has a position."""
     rejects: Table
     """`reason, file, row_number, row_text`."""
     ids_are_mmsi: bool
@@ -152,7 +150,7 @@ def read_ais_rows(
     )
     positions = runner.output(_STAGE, "positions", kept=kept)
     are_mmsi = all(part.is_mmsi for part in parts) or _are_mostly_mmsis(totals)
-    ais = AisInput(positions, found.ships, described.vessels, rejects, are_mmsi, is_stored=False, facts=facts)
+    ais = AisInput(positions, described.vessels, rejects, are_mmsi, is_stored=False, facts=facts)
     traced_kept = traced if is_whole else runner.output(_STAGE, "kept", given=traced, **arguments)
     return AisRows(ais, kept, traced_kept, described.sightings, fields, len(labels), ids)
 
@@ -180,9 +178,7 @@ def _stored(runner: DuckRunner) -> AisInput:
     )
     vessels = runner.output(_VESSELS_STAGE, "vessels", ships=found.ships, latest=found.latest)
     rejects = stations if n_stations else no_rejects(runner)
-    return AisInput(
-        found.positions, found.ships, vessels, rejects, _are_mostly_mmsis(totals), is_stored=True, facts=facts
-    )
+    return AisInput(found.positions, vessels, rejects, _are_mostly_mmsis(totals), is_stored=True, facts=facts)
 
 
 def _parts(runner: DuckRunner, source: object, config: AisConfig) -> tuple[list[AisPart], Skipped]:

@@ -11,12 +11,13 @@ from maritime_sql.ingest import ais_layouts, ais_units, checks
 from maritime_sql.ingest.ais_checks import check_dates_suffice, check_places
 from maritime_sql.ingest.ais_layouts import Layout, SampledPart
 from maritime_sql.ingest.ais_parsing import KINDS, other_fields, parsed
-from maritime_sql.ingest.ais_times import RowTimes, read_time, take_time
+from maritime_sql.ingest.ais_times import TIME_FIELDS, RowTimes, read_time, take_time
 from maritime_sql.ingest.columns import Column, sample_columns
 from maritime_sql.ingest.config import ReadingConfig
 from maritime_sql.ingest.coordinates import read_coordinates
 from maritime_sql.ingest.fields import ColumnFacts, Field, Resolved
 from maritime_sql.ingest.files import Scratch
+from maritime_sql.ingest.names import listing
 from maritime_sql.ingest.part import Part
 from maritime_sql.ingest.times import DayOrder
 
@@ -112,18 +113,46 @@ def ais_part(
         times.day_order,
         dict(zip(part.labels, part.rows_per_file or (), strict=False)),
     )
-    fixes = made.rows(runner, is_keyed_by_number=is_numbered)
     if not config.is_fragment:
+        fixes = made.rows(runner, is_keyed_by_number=is_numbered)
         check_places(runner, fixes, found)
         if times.is_date_alone:
             check_dates_suffice(runner, fixes, found)
-    units = (
-        ais_units.find_units(runner, fixes, found, layout, config.speed_unit) if not part.format_name else {}
-    )
-    facts = found.facts(times.units | (place.units if place else {}) | units)
     if part.format_name:
-        facts = ColumnFacts(used=[], unused=[], misfits={})
-    return made._replace(fields=ais_units.converted(made.fields, units, layout), facts=facts)
+        return made._replace(facts=ColumnFacts(used=[], unused=[], misfits={}))
+    fields, units = _in_standard_units(runner, made, found, layout, config.speed_unit)
+    return made._replace(
+        fields=fields, facts=found.facts(times.units | (place.units if place else {}) | units)
+    )
+
+
+def _in_standard_units(
+    runner: Runner, part: AisPart, found: Resolved, layout: Layout, speed_unit: str | None
+) -> tuple[dict[str, str], dict[str, str]]:
+    """SQL for the part's fields in knots, degrees and metres, and the units in which they were written."""
+
+    def units_of(rows: Table) -> dict[str, str]:
+        fixes = part._replace(plain=rows).rows(runner, is_keyed_by_number=part.is_numbered)
+        return ais_units.find_units(runner, fixes, found, layout, speed_unit, is_sampled=rows is part.plain)
+
+    may_differ = len(part.rows_per_file) > 1 and "sog" in part.fields
+    file_nos = ais_units.files_with_whole_speeds(runner, part.plain) if may_differ else []
+    if not file_nos:
+        units = units_of(part.plain)
+        return ais_units.converted(part.fields, units, layout), units
+    units, own_units = (
+        units_of(
+            runner.output(
+                "ingest/ais_units", "of_files", parsed=part.plain, file_nos=file_nos, is_listed=each
+            )
+        )
+        for each in (False, True)
+    )
+    fields, own = (ais_units.converted(part.fields, each, layout) for each in (units, own_units))
+    for field in [field for field in units if units[field] != own_units[field]]:
+        fields[field] = f"if(list_contains({literal(file_nos)}, _file_no), {own[field]}, {fields[field]})"
+        units[field] += f", but {own_units[field]} in {listing((part.labels[no - 1] for no in file_nos), 3)}"
+    return fields, units
 
 
 def _decoded(
@@ -138,15 +167,8 @@ def _decoded(
     """A table of NMEA sentences. Its own time serves those that have none in a tag block."""
     from maritime_sql.ingest.nmea import decoded_column
 
-    found.drop(
-        *found.columns.keys()
-        - {"nmea", "ts", "date", "clock", "year", "month", "day", "hour", "minute", "second"}
-    )
-    times = (
-        read_time(found, Layout(), day_order)
-        if found.get("ts") or found.get("clock") or found.get("hour")
-        else None
-    )
+    found.drop(*found.columns.keys() - {"nmea", *TIME_FIELDS})
+    times = read_time(found, Layout(), day_order) if found.columns.keys() & {"ts", "clock", "hour"} else None
     messages = decoded_column(
         runner, part, sentences, times.sql if times else "CAST(NULL AS TIMESTAMP)", scratch
     )

@@ -24,6 +24,7 @@ _TIME_HEADER = _OF_THE_FIX + r".*(time|date|stamp|epoch|utc|(^|_)(ts|dt|at)(_|$)
 _ZONE_HEADER = r"time_?zone|(^|_)tz(_|$)|(utc|gmt)_(offset|diff)|offset_(from_)?(utc|gmt)|时区"
 _RECENT_EPOCH = r"1\d{9}(\d{3}){0,3}(\.\d+)?|20\d{12}"
 _DATE_PARTS, _CLOCK_PARTS = ("year", "month", "day"), ("hour", "minute", "second")
+TIME_FIELDS = ("ts", "date", "clock", *_DATE_PARTS, *_CLOCK_PARTS)
 _RANGES = {
     "year": (1900, 2100),
     "month": (1, 12),
@@ -68,15 +69,11 @@ def take_time(found: Resolved) -> None:
             found.take(Field("ts", check=_are_surely_times, pattern=_OF_THE_FIX))
             found.take(fields["ts"]._replace(check=_could_be_times))
     if found.get("ts"):
-        found.drop("date", "clock", *_DATE_PARTS, *_CLOCK_PARTS)
-
-
-def has_time(found: Resolved) -> bool:
-    return bool(found.columns.keys() & {"ts", "date", "year"})
+        found.drop(*TIME_FIELDS[1:])
 
 
 def read_time(found: Resolved, layout: Layout, day_order: DayOrder | None) -> RowTimes:
-    if not has_time(found):
+    if not found.columns.keys() & {"ts", "date", "year"}:
         raise found.refusal("ts")
     column = found.column("ts") or _joined(found)
     times = read_times(

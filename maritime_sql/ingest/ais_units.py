@@ -1,7 +1,7 @@
 """The units of speeds, courses and lengths, from what the input says and from what its positions imply."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from maritime_sql.engine.runner import Runner
 from maritime_sql.engine.steps import literal
@@ -54,34 +54,54 @@ _STAGE = "ingest/ais_units"
 
 
 def find_units(
-    runner: Runner, fixes: Table, found: Resolved, layout: Layout, speed_unit: str | None
+    runner: Runner,
+    fixes: Table,
+    found: Resolved,
+    layout: Layout,
+    speed_unit: str | None,
+    *,
+    is_sampled: bool = True,
 ) -> dict[str, str]:
+    """The unit of each field. Unless `is_sampled`, the columns' samples may be of other rows than `fixes`."""
+
+    def may_be_tenths(column: Column) -> bool:
+        return column.are_whole or not column.values or not is_sampled
+
     units = {}
     for field in ("cog", "heading"):
         if column := found.column(field):
-            units[field] = _angle_unit(runner, column, fixes if field == "cog" else None)
+            stated = _stated(column, _ANGLES)
+            is_tenths = not stated and field == "cog" and may_be_tenths(column) and _are_tenths(runner, fixes)
+            units[field] = stated or (_TENTHS_OF_A_DEGREE if is_tenths else "degrees")
     for field in ("draught", "length"):
         if column := found.column(field):
             units[field] = _length_unit(column, is_draught=field == "draught")
     if (column := found.column("sog")) and not found.get("speed_unit"):
         unit = speed_unit or _stated(column, _SPEEDS)
-        if not speed_unit and unit in (None, "knots"):
-            is_raw = layout.speed_unit == "tenths" or units.get("cog") == _TENTHS_OF_A_DEGREE
-            presumed = unit or (_TENTHS_OF_A_KNOT if is_raw else "knots")
-            unit = _implied_speed_unit(runner, column, fixes, presumed)
-        units["sog"] = _TENTHS_OF_A_KNOT if unit == "tenths" else str(unit)
+        if not speed_unit and unit in (None, "knots") and may_be_tenths(column):
+            is_raw = (layout.speed_unit == "tenths" and is_sampled) or units.get("cog") == _TENTHS_OF_A_DEGREE
+            unit = _implied_speed_unit(runner, fixes, unit or (_TENTHS_OF_A_KNOT if is_raw else "knots"))
+        units["sog"] = _TENTHS_OF_A_KNOT if unit == "tenths" else unit or "knots"
     return units
 
 
-def converted(fields: dict[str, str], units: Mapping[str, str], layout: Layout) -> dict[str, str]:
-    """The fields in knots, degrees and metres."""
+def files_with_whole_speeds(runner: Runner, parsed: Table) -> list[int]:
+    """Among files that are read together, those that alone have no decimals, so their units may differ."""
+    by_file = runner.output(_STAGE, "by_file", parsed=parsed).rows()
+    whole = [file_no for file_no, are_whole in by_file if are_whole]
+    return whole if len(whole) < len(by_file) else []
+
+
+def converted(fields: Iterable[str], units: Mapping[str, str], layout: Layout) -> dict[str, str]:
+    """SQL for the fields in knots, degrees and metres."""
     factors = {field: _PER_STANDARD_UNIT[unit] for field, unit in units.items()}
-    fields = fields | {
-        field: f"{field} / {literal(factor)}" for field, factor in factors.items() if factor != 1
+    sql = {
+        field: field if factors.get(field, 1) == 1 else f"{field} / {literal(factors[field])}"
+        for field in fields
     }
-    if "cog" in fields and layout.negative_course_deg:
-        fields["cog"] = f"unsigned_course({fields['cog']}, {layout.negative_course_deg})"
-    return fields
+    if "cog" in sql and layout.negative_course_deg:
+        sql["cog"] = f"unsigned_course({sql['cog']}, {layout.negative_course_deg})"
+    return sql
 
 
 def speed_per_knot_sql(units: Column, label: str) -> str:
@@ -106,33 +126,20 @@ def _length_unit(column: Column, *, is_draught: bool) -> str:
     return _stated(column, _LENGTHS) or ("decimetres" if is_raw else "metres")
 
 
-def _angle_unit(runner: Runner, column: Column, fixes: Table | None) -> str:
-    """AIS sends a course in tenths. `fixes` are the rows with this column as `cog`, if it is the course."""
-    if stated := _stated(column, _ANGLES):
-        return stated
-    if (
-        fixes is None
-        or not _may_be_tenths(column)
-        or not runner.output(_STAGE, "large_course", fixes=fixes).rows()
-    ):
-        return "degrees"
-    (are_tenths,) = runner.output(_STAGE, "courses", fixes=fixes).row()
-    return _TENTHS_OF_A_DEGREE if are_tenths else "degrees"
+def _are_tenths(runner: Runner, fixes: Table) -> bool:
+    """Whether the courses are tenths of a degree, as AIS sends them."""
+    if not runner.output(_STAGE, "large_course", fixes=fixes).rows():
+        return False
+    return bool(runner.output(_STAGE, "courses", fixes=fixes).row()[0])
 
 
-def _implied_speed_unit(runner: Runner, column: Column, fixes: Table, presumed: str) -> str:
+def _implied_speed_unit(runner: Runner, fixes: Table, presumed: str) -> str:
     """Knots or tenths, whichever agrees with the positions. `presumed` holds if they cannot tell."""
-    if not _may_be_tenths(column):
-        return "knots"
     every = 1 + fixes.count() // _JUDGED_ROWS
     has_decimals, ratio, is_too_fast = runner.output(_STAGE, "speeds", fixes=fixes, every=every).row()
     if has_decimals or (ratio is not None and ratio < 4):
         return "knots"
     return _TENTHS_OF_A_KNOT if is_too_fast or (ratio is not None and 6 <= ratio <= 16) else presumed
-
-
-def _may_be_tenths(column: Column) -> bool:
-    return column.are_whole or not column.values
 
 
 def _stated(column: Column, units: Mapping[str, str]) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 _LISTED = 30
+_SHOWN_CHARACTERS = 80
 _RESERVED_PREFIX = "_ais_"
 _RESERVED = ("rowid", "_file", "_row", "_text", "_file_no", "_fault")
 
@@ -42,7 +43,7 @@ def listing(names: Iterable[str], most: int = _LISTED) -> str:
     >>> listing("abc", most=2)
     'a, b and 1 more'
     """
-    shown = [name[:40] for name in names]
+    shown = [name[:_SHOWN_CHARACTERS] for name in names]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if shown[most:] else "")
 
 

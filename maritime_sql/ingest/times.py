@@ -156,8 +156,13 @@ def _formatted(column: Column, time_format: str) -> Times | None:
             f"{option_name('time_format')}: {time_format!r} is not a format. "
             "Use the codes of strptime, as in '%d/%m/%Y %H:%M'."
         ) from error
-    is_zoned = bool(re.search("%[zZ]", time_format))
-    return Times(parse(column.text_sql), literal(is_zoned), remark=remark) if fitting else None
+    if not fitting:
+        return None
+    # Files that are read together with this one may have the usual spellings.
+    formatted, written = parse(column.text_sql), column.text_sql
+    is_zoned = literal(bool(re.search("%[zZ]", time_format)))
+    is_utc = f"if({formatted} IS NULL, is_zoned_time({written}), {is_zoned})"
+    return Times(f"coalesce({formatted}, parse_time({written}, NULL))", is_utc, remark=remark)
 
 
 def _day_order(column: Column, label: str) -> DayOrder:

@@ -24,9 +24,12 @@ END;
 CREATE MACRO is_missing_word(word) AS
 list_contains(['', 'null', 'none', 'nan', 'n/a', '#n/a', 'na', '<na>', 'nat', '\n', '-'], lower(word));
 
--- Trimmed text with its accents composed. Words for a missing value, such as NULL and None, are NULL.
+-- Text with its accents composed, and with plain spaces for those that do not break.
+CREATE MACRO normal_text(written) AS nfc_normalize(replace(written, chr(160), ' '));
+
+-- Trimmed, normal text. Words for a missing value, such as NULL and None, are NULL.
 CREATE MACRO parse_text(written) AS
-CASE WHEN NOT is_missing_word(without_blanks(written)) THEN nfc_normalize(without_blanks(written)) END;
+CASE WHEN NOT is_missing_word(without_blanks(written)) THEN normal_text(without_blanks(written)) END;
 
 -- NA is Namibia.
 CREATE MACRO parse_country_code(written) AS

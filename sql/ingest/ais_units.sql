@@ -1,7 +1,20 @@
 -- Looks for signs that whole-numbered speeds and courses are tenths, which is how AIS sends them.
--- inputs: fixes(ship, ts, lon, lat, sog, cog)
--- outputs: speeds, large_course, courses
+-- inputs: fixes(ship, ts, lon, lat, sog, cog), parsed(_file_no, sog)
+-- outputs: by_file, of_files, speeds, large_course, courses
 -- portable: no
+
+-- step: by_file (view). One row per file in which a ship moves.
+SELECT
+    _file_no,
+    bool_and(sog % 1 = 0) AS are_whole
+FROM {parsed}
+WHERE sog > 0 AND isfinite(sog)
+GROUP BY _file_no
+ORDER BY _file_no;
+
+-- step: of_files (view). The rows of some files, or of all the others.
+SELECT * FROM {parsed}
+WHERE list_contains($file_nos, _file_no) = $is_listed;
 
 -- step: segments (view). One row per fix of a sample of the ships, with the speed that the positions imply.
 WITH sampled AS (

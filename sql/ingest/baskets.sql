@@ -72,12 +72,15 @@ SELECT count(DISTINCT basket) AS transactions FROM {matrix};
 
 -- step: text_lines (view). For a file of baskets, its lines. The delimiter is a character that text does not
 -- hold.
-SELECT nfc_normalize(line) AS line
-FROM read_csv(
-    $paths,
-    columns = { 'line': 'VARCHAR' }, delim = chr(1), quote = '', escape = '', header = FALSE,
-    auto_detect = FALSE, strict_mode = FALSE, hive_partitioning = FALSE, compression = 'none'
-);
+SELECT normal_text(line) AS line
+FROM
+    read_csv(
+        $paths,
+        columns = { 'line': 'VARCHAR' }, delim = chr(1), quote = '', escape = '', header = FALSE,
+        auto_detect = FALSE, strict_mode = FALSE, hive_partitioning = FALSE, compression = 'none'
+    )
+-- A spreadsheet may name its delimiter in a line such as `sep=;`.
+WHERE NOT (starts_with(line, 'sep=') AND strlen(line) = 5);
 
 -- step: item_lists (view, when is_spaced). One row per line that white space divides. Some items may be
 -- empty.

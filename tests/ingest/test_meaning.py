@@ -196,6 +196,17 @@ def test_speeds_and_courses(header, row, knots, degrees, write, positions):
     assert set(positions(path, "round(sog, 1), cog")) == {(knots, degrees)}
 
 
+def test_files_with_one_header_may_differ_in_units_and_spelling(write, positions):
+    rows = {"a": "{t},108,3595", "b": "{t},10.8,359.5", "c": "{t:%H%M %d%m%y},10.8,359.5"}
+    paths = [
+        write(timed("ts,sog,cog", row).replace(SHIP, f"21900000{number}"), name)
+        for number, (name, row) in enumerate(rows.items())
+    ]
+    assert positions(paths, "ts, sog, cog", time_format="%H%M %d%m%y") == sorted(
+        [(ts, 10.8, 359.5) for ts in TIMES] * 3
+    )
+
+
 def test_a_craft_that_really_is_fast_keeps_its_speed(write, positions):
     rows = "".join(f"{SHIP},{ts},10,{55 + 65 / 3600 * m},65\n" for m, ts in enumerate(TIMES))
     assert set(positions(write(f"mmsi,ts,lon,lat,sog\n{rows}"), "sog")) == {(65,)}

@@ -208,6 +208,7 @@ def test_a_workbook(tmp_path):
         ("1 2 \n2\t3  4\n", True, [["1", "2"], ["2", "3", "4"]]),
         ("fire door\nfire door\tcharts\n", True, [["fire door"], ["charts", "fire door"]]),
         ('a, b;c\n"d;e";f\ng;h\n', True, [["a, b", "c"], ["d;e", "f"], ["g", "h"]]),
+        ("sep=;\na\u00a0b;c\na b;d\n", True, [["a b", "c"], ["a b", "d"]]),
         ("A,B,C\n1,0,1\n0,0,0\n0,1,\n", False, [["A", "C"], [], ["B"]]),
         ("ship;A;B\nx;True;False\ny;True;True\n", False, [["A"], ["A", "B"]]),
         ("tid,A,B\n7,yes,no\n8,no,yes\n", False, [["A"], ["B"]]),
