@@ -4,11 +4,12 @@
 -- portable: no
 
 -- step: wanted (view). The fixes of those ships, without the (0, 0) that a receiver sends when it has no fix.
+-- Single precision is good to a metre, and halves what has to be sorted.
 SELECT
     ships.ship_no,
     CAST(epoch(positions.ts) AS BIGINT) AS epoch_s,
-    positions.lon,
-    positions.lat
+    CAST(positions.lon AS FLOAT) AS lon,
+    CAST(positions.lat AS FLOAT) AS lat
 FROM {positions}
 INNER JOIN {ships} ON positions.vessel_id = ships.vessel_id
 WHERE positions.lon != 0 OR positions.lat != 0;

@@ -186,6 +186,10 @@ def test_a_search_of_a_page_with_rows_left_out_gives_the_command_that_has_them(s
     sets = stored_rows(sample, "cooccur.itemsets", "FROM t WHERE '367790830' IN items")
     assert f"{len(sets):,} sets" in case.inner_text("#findings")
     assert case.locator(".omissions").count() == 0
+    expect(case.locator("h1")).to_be_in_viewport()
+    case.click("#set td.ships a:not([href$='367790830']) >> nth=0")
+    expect(case.locator("#explorer .title")).to_be_in_viewport()
+    assert "only the results that this ship shares" in case.inner_text("#explorer")
 
 
 def test_a_link_to_a_row_that_is_not_there_says_so(fiji, visit):

@@ -21,20 +21,18 @@ let followed = null;
 
 /** Shows what a link names. With `scrolls`, the page also moves to its table or figure. */
 function follow(link, scrolls) {
+  const isFirst = followed === null;
   const { name, id, selected } = parseLink((followed = link));
   selection = selected ?? (page.isCaseFile ? parseLink(page.opening).selected : null);
   for (const listener of selectionListeners) listener();
   const notice = document.getElementById("not-found");
   notice.hidden = Boolean(selected || !id || figures.has(name));
   notice.textContent = `This page has no ${name} ${id}. The link may be for another report, or for a row that this one leaves out.`;
-  const target =
-    page.isCaseFile && selected?.table?.shows
-      ? panel
-      : scrolls || page.isCaseFile
-        ? document.getElementById(name)
-        : null;
   figures.get(name)?.choose(id);
-  if (target && !(selected?.ship >= 0 && target !== panel)) keepInView(target);
+  const isShip = selected?.ship >= 0;
+  // A case file's explorer is part of the page, and not laid over it.
+  if (page.isCaseFile && (isShip || selected?.table.shows)) isFirst || keepInView(panel);
+  else if (scrolls && !isShip && document.getElementById(name)) keepInView(document.getElementById(name));
 }
 
 /** Parts above the target grow as they are drawn, so it is kept in place until the reader moves the page. */
