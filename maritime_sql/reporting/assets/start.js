@@ -30,20 +30,22 @@ function follow(link, scrolls) {
   notice.textContent = `This page has no ${name} ${id}. The link may be for another report, or for a row that this one leaves out.`;
   figures.get(name)?.choose(id);
   const isShip = selected?.ship >= 0;
+  const target = document.getElementById(name);
   // A case file's explorer is part of the page, and not laid over it.
-  if (page.isCaseFile && (isShip || selected?.table.shows)) isFirst || keepInView(panel);
-  else if (scrolls && !isShip && document.getElementById(name)) keepInView(document.getElementById(name));
+  if (page.isCaseFile && (isShip || selected?.table.shows)) keepInView(isFirst ? null : panel);
+  else keepInView(scrolls && !isShip ? target : null);
 }
 
-/** Parts above the target grow as they are drawn, so it is kept in place until the reader moves the page. */
+// Parts above a link's target grow as they are drawn, so it is kept in place until the reader moves the page.
+let kept = { target: null, until: 0 };
+
 function keepInView(target) {
-  const observer = new ResizeObserver(() => target.scrollIntoView());
-  observer.observe(document.body);
-  const release = () => observer.disconnect();
-  setTimeout(release, 2000);
-  for (const type of ["wheel", "pointerdown", "keydown"])
-    addEventListener(type, release, { once: true, passive: true });
+  kept = { target, until: performance.now() + 2000 };
+  target?.scrollIntoView();
 }
+new ResizeObserver(() => performance.now() < kept.until && kept.target?.scrollIntoView()).observe(document.body);
+for (const type of ["wheel", "pointerdown", "keydown"])
+  addEventListener(type, () => keepInView(null), { passive: true });
 
 function go(link, scrolls = false) {
   if (link !== location.hash) history.pushState(null, "", link);
