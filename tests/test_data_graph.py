@@ -1,7 +1,6 @@
 """Draws which stage feeds which in docs/architecture.md. To redraw the graphs, run this with UPDATE_DOCS=1."""
 
 import os
-import re
 
 import pytest
 
@@ -25,26 +24,34 @@ RUNS = {
 
 
 def edges_of(function, monkeypatch):
-    """Each pair of stages in which the second reads a table from the first, perhaps through generated SQL."""
-    edges, stages_behind, view_of = set(), {}, Runner._view_of
+    """Each pair of stages in which the second reads a table of the first, perhaps through generated SQL.
 
-    def watched(runner, step, reads, tables, arguments):
-        sources = set().union(*(stages_of(tables[name]) for name in reads))
+    The value says whether the arrow leads back to a stage that had started earlier.
+    """
+    edges, started, view_of, materialize = {}, ["Python"], Runner._view_of, Table.materialize
+
+    def stages_of(table):
+        return vars(table).get("stages", {"Python"} if table.origin.startswith("Python") else set())
+
+    def watched_view(runner, step, reads, tables, arguments):
+        view = view_of(runner, step, reads, tables, arguments)
+        view.stages = set().union(*(stages_of(tables[name]) for name in reads))
         stage, is_stage, _ = step.name.partition(".")
         if is_stage and "/" in stage:
-            edges.update((source, stage) for source in sources - {stage})
-        else:
-            stages_behind.setdefault(step.name, set()).update(sources)
-        return view_of(runner, step, reads, tables, arguments)
+            started.append(stage)
+            for source in view.stages - {stage}:
+                edges[source, stage] = started.index(source) > started.index(stage)
+            view.stages = {stage}
+        return view
 
-    def stages_of(table: Table):
-        stage, is_stage, _ = table.origin.partition(".")
-        if table.origin.startswith("Python"):
-            return {"Python"}
-        return {stage} if is_stage and "/" in stage else stages_behind.get(table.origin, set())
+    def watched_table(view):
+        table = materialize(view)
+        table.stages = stages_of(view)
+        return table
 
     with monkeypatch.context() as patch:
-        patch.setattr(Runner, "_view_of", watched)
+        patch.setattr(Runner, "_view_of", watched_view)
+        patch.setattr(Table, "materialize", watched_table)
         source, options = RUNS[function]
         getattr(maritime_sql, function)(source, **options).close()
     return edges
@@ -63,10 +70,10 @@ def without_shortcuts(edges):
 
 
 def drawn(title, edges):
-    def node(stage):
-        return f"{re.sub(r'[^a-z]', '_', stage.lower())}[{stage}]"
-
-    arrows = "".join(f"    {node(start)} --> {node(end)}\n" for start, end in sorted(without_shortcuts(edges)))
+    forward = without_shortcuts({edge for edge, leads_back in edges.items() if not leads_back})
+    lines = [f"{start} --> {end}" for start, end in sorted(forward)]
+    lines += [f"{start} -.-> {end}" for start, end in sorted(edges) if edges[start, end]]
+    arrows = "".join(f"    {line}\n" for line in lines)
     return f"\n### `{title}`\n\n```mermaid\nflowchart TD\n{arrows}```\n"
 
 
@@ -77,7 +84,9 @@ def test_the_graphs_are_those_of_real_runs(monkeypatch):
     graphs = drawn("trips", edges["trips"])
     for function in list(RUNS)[1:]:
         is_ais = RUNS[function][0] == NEW_YORK_AIS
-        own = edges[function] - edges["trips"] if is_ais else edges[function]
+        own = {
+            edge: back for edge, back in edges[function].items() if not (is_ais and edge in edges["trips"])
+        }
         graphs += drawn(function.replace("_", " "), own)
     before, _, rest = PAGE.read_text().partition(START)
     page = f"{before}{START}{graphs}\n{END}{rest.partition(END)[2]}"
