@@ -8,7 +8,7 @@ import weakref
 from contextlib import suppress
 from pathlib import Path
 
-from maritime_sql.errors import StorageError
+from maritime_sql.errors import StorageError, option_name
 from maritime_sql.options.base import FilePath
 
 _PREFIX = "maritime-sql-scratch-"
@@ -25,7 +25,9 @@ class ScratchFolder:
             lock = _locked(unnamed)
             self.path = unnamed.rename(parent / unnamed.name.replace("maritime-sql-new-", _PREFIX))
         except OSError as error:
-            raise StorageError(f"--temp-dir: cannot make a folder in {parent}: {error.strerror}.") from error
+            raise StorageError(
+                f"{option_name('temp_dir')}: cannot make a folder in {parent}: {error.strerror}."
+            ) from error
         self.remove = weakref.finalize(self, _remove, self.path, lock)
         for other in parent.glob(f"{_PREFIX}*"):
             if (abandoned := _locked(other)) is not None:

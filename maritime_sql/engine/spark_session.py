@@ -40,13 +40,11 @@ def open_session(options: EngineOptions) -> "SparkSession":
 def _start(options: EngineOptions) -> "SparkSession":
     if not find_spec("pyspark"):
         raise OptionError(
-            "--engine spark needs PySpark. Install this package with its extra: pip install '.[spark]'."
+            "Spark is not installed. Install this package with its extra: pip install '.[spark]'."
         )
     java_home = os.environ.get("JAVA_HOME")
     if not shutil.which("java", path=str(Path(java_home, "bin")) if java_home else None):
-        raise OptionError(
-            "--engine spark needs Java 17 or later. Install it, and put it on PATH or in JAVA_HOME."
-        )
+        raise OptionError("Spark needs Java 17 or later. Install it, and put it on PATH or in JAVA_HOME.")
     from pyspark.sql import SparkSession
 
     master = options.master or f"local[{options.threads or '*'}]"
