@@ -86,7 +86,7 @@ def ten_times_the_rows() -> None:
 
 
 def beside_movingpandas() -> None:
-    """The peer only cleans and splits. The two may blame different fixes for a jump, so spans are compared."""
+    """The peer only cleans and splits. It may blame other fixes for a jump, so spans are compared."""
     start_afresh()
     job, path = "trips, New York week", SHARED / "data/ais/nyharbor_week.parquet"
     peer_file = DATA / "trips_peer.csv"

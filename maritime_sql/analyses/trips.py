@@ -114,7 +114,7 @@ def _details(facts: dict[str, Any]) -> list[str]:
         )
     elif in_short_runs:
         sentences.append(
-            f"No ship has 3 positions outside port without a silence of over {duration_text(facts['trip_gap_s'])}; "
-            "see --trip-gap."
+            f"No ship has 3 positions outside port without a silence of over "
+            f"{duration_text(facts['trip_gap_s'])}; see --trip-gap."
         )
     return sentences

@@ -32,7 +32,7 @@ class CleaningOptions(SelectionOptions):
     max_speed: float = option(50.0, "A fix that implies a higher speed is an outlier.", "KNOTS", positive())
     max_steady_speed: float = option(
         70.0,
-        "A craft may hold a speed up to this over several fixes. If you give --max-speed, that is the default.",
+        "A craft may hold this speed over several fixes. If you give --max-speed, that is the default.",
         "KNOTS",
         positive(),
     )

@@ -57,7 +57,7 @@ class ResamplingOptions(CleaningOptions, EngineOptions):
     anchorages: bool = option(True, "Count places by the shore where many ships lie still as ports too.")
     step: str | None = option(
         None,
-        "The time between the ticks that tracks are resampled onto. By default it suits the reporting interval.",
+        "Resample tracks to one position in this time. By default it suits the reporting interval.",
         "DURATION",
         positive(duration_s),
     )
@@ -108,8 +108,8 @@ class TripsOptions(ResamplingOptions):
     trip_gap: str = option("12h", "A longer silence ends a trip.", "DURATION", positive(duration_s))
     paper: bool = option(
         False,
-        "Follow the EvolvingClusters paper: any entry into a listed port's circle is a call, the step is 1min, "
-        "and any silence within a trip is interpolated.",
+        "Follow the EvolvingClusters paper: any entry into a listed port's circle is a call, "
+        "the step is 1min, and any silence within a trip is interpolated.",
     )
 
     def clock(self, interval_s: int) -> Clock:

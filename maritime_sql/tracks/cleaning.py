@@ -77,7 +77,7 @@ def piece_s(config: CleaningConfig) -> int:
 
 
 def sort_positions(runner: Runner, positions: Table, stations: Table, *, clean: bool, is_lean: bool) -> Table:
-    """Sort `positions(ship, epoch_s, lon, lat, sog, cog)`. If `is_lean`, empty `sog` and `cog` are left out."""
+    """Sort `positions(ship, epoch_s, lon, lat, sog, cog)`. `is_lean` drops `sog` and `cog` if empty."""
     has_reports = not is_lean or bool(runner.output("tracks/sort", "reports", positions=positions).rows())
     return runner.output(
         "tracks/sort", "sorted", positions=positions, stations=stations, clean=clean, has_reports=has_reports

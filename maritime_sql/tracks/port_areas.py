@@ -1,4 +1,4 @@
-"""Ports that are given as polygons. A call must be inside one; distances are measured to points that cover it."""
+"""Ports given as polygons. A call must be inside one, and distances are to points that cover it."""
 
 import math
 from pathlib import Path

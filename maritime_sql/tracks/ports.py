@@ -39,7 +39,7 @@ def world_ports(runner: Runner, *, is_empty: bool = False) -> Table:
 
 
 def make_ports(runner: Runner, listed: Table, stops: Table | None) -> Ports:
-    """Number the ports of `listed(port, country, lon, lat)`. With `stops`, add the harbours that they reveal."""
+    """Number the ports of `listed(port, country, lon, lat)`. With `stops`, add the harbours they show."""
 
     def numbered(harbours: Table | None) -> Table:
         return runner.output(

@@ -58,7 +58,12 @@ def tracks_of(runner: DuckRunner, ais: AisInput, config: CleaningConfig) -> Trac
 
     def compute() -> dict[str, Table]:
         cleaned = clean_positions(
-            runner, ais.positions, ais.tally.kept, stations(), at_hand.pop("sorted", None) or sort(), config
+            runner,
+            ais.positions,
+            ais.tally.kept,
+            stations(),
+            at_hand.pop("sorted") if at_hand else sort(),
+            config,
         )
         at_hand["segments"] = cleaned.segments
         tables = {"linked": cleaned.linked, "vessels": cleaned.vessels, "removed": cleaned.removed}

@@ -12,7 +12,7 @@ def resample_trips(
 ) -> Table:
     """A view of `(trip_id, vessel_id, track_no, tick, lon, lat)`, in order of track and time.
 
-    `by_time` is for finding groups: ticks then lie together by time, and are those that a live feed gives too.
+    `by_time` is for finding groups: ticks then lie together by time, and equal those of a live feed.
     """
     return resample(runner, tracks.fixes, trips.trips, clock, by_time=by_time, segments=tracks.segments)
 

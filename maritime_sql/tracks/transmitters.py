@@ -1,8 +1,8 @@
 """Decides which transmitter sent each piece of a track that has conflicts, or that a piece is an outlier.
 
 This is nearest-neighbour data association with a bounded look-ahead. `sql/tracks/conflicts.sql` cuts the
-pieces. A verdict depends only on the earlier verdicts and on the look-ahead, so a live feed gets the same ones
-as a file.
+pieces. A verdict depends only on the earlier verdicts and on the look-ahead, so a live feed gets the same
+ones as a file.
 """
 
 import math
@@ -94,7 +94,7 @@ class Outlook(NamedTuple):
     unknown: list[Chain]
 
     def shows_own_transmitter(self) -> bool:
-        """Whether the chain takes turns with others often, or for a long time and with a fair share of fixes."""
+        """Whether the chain takes turns with others often, or for long and with a fair share of fixes."""
         own, others = self.own, [*self.known.values(), *self.unknown]
         if own.turns >= _MANY_TURNS and own.span_s >= _MANY_TURNS_S:
             return True
@@ -168,7 +168,7 @@ class Association:
         return OUTLIER if self._is_detour(at, None) else 1
 
     def _nearest_first(self, fix: Fix) -> list[int]:
-        """A transmitter that fell silent long before another counts as far off, so that it captures no ship."""
+        """One that fell silent long before another counts as far off, so that it captures no ship."""
         newest_s = max((last.epoch_s for last in self.last_seen.values()), default=0)
         ranked = sorted(
             (last.distance_m(fix) + _FAR_M * (last.epoch_s < newest_s - _DORMANT_S), number)

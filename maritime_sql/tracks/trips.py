@@ -43,7 +43,7 @@ def stops_of(runner: Runner, tracks: Tracks, ports: Ports, config: TripConfig) -
 
 
 def fixes_on_trips(runner: Runner, fixes: Table, trips: Table, *, in_order: bool) -> Table:
-    """A view of the rows of `fixes(track_no, fix_no, ...)` that are on trips, with `trip_id` and `vessel_id`."""
+    """The rows of `fixes(track_no, fix_no, ...)` that are on trips, with `trip_id` and `vessel_id`."""
     return runner.output(
         "trips/assign",
         "trip_fixes",

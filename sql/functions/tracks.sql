@@ -6,7 +6,8 @@ CREATE MACRO short_distance_m(lon_a, lat_a, lon_b, lat_b) AS
 radians(earth_radius_m())
 * sqrt(square(wrapped_deg(lon_b - lon_a) * cos(radians(lat_a))) + square(lat_b - lat_a));
 
--- The great-circle distance. Up to about 2 km a plane gives it to a hundredth of a millimetre, three times as fast.
+-- The great-circle distance. Up to about 2 km a plane gives it to a hundredth of a millimetre, three times as
+-- fast.
 CREATE MACRO segment_length_m(lon_a, lat_a, lon_b, lat_b) AS
 CASE
     WHEN abs(lon_b - lon_a) + abs(lat_b - lat_a) < 0.02
@@ -32,4 +33,5 @@ list_extract(
 );
 
 -- A ship's number and a time as one positive integer.
-CREATE MACRO fix_key(ship_number, seconds) AS CAST(ship_number AS BIGINT) * 549755813888 + seconds;
+CREATE MACRO fix_key(ship_number, seconds) AS
+CAST(ship_number AS bigint) * 549755813888 + seconds;

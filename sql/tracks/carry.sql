@@ -1,10 +1,10 @@
 -- Makes what an online run hands to the next, and says which of its trips and rejects are final.
 -- Cleaning is final before $next_cleaned_s, and trips are final up to $settled_s.
 -- inputs: sorted(ship_no, epoch_s, lon, lat, sog), ordered(ship_no, epoch_s, lon, lat, sog),
---     stations(ship_no, vessel_id), known_ships, seen(ship_no), removed(reason, vessel_id, epoch_s, lon, lat),
---     fixes(track_no, fix_no, epoch_s, lon, lat, sog), vessels(track_no, vessel_id, shared_id, transmitter_no),
---     checkpoints(track_no, fix_no, epoch_s), stops(track_no, first_fix_no, last_fix_no, lon, lat),
---     stretches(track_no, first_fix_no, last_fix_no, is_from_port, start_s, n_positions),
+--     stations(ship_no, vessel_id), known_ships, seen(ship_no), removed(reason, vessel_id, epoch_s, lon,
+--     lat), fixes(track_no, fix_no, epoch_s, lon, lat, sog), vessels(track_no, vessel_id, shared_id,
+--     transmitter_no), checkpoints(track_no, fix_no, epoch_s), stops(track_no, first_fix_no, last_fix_no,
+--     lon, lat), stretches(track_no, first_fix_no, last_fix_no, is_from_port, start_s, n_positions),
 --     trips(track_no, last_fix_no), earlier_stays(track_no, fix_no), ticks(tick)
 -- outputs: waiting, ships, last_seen, tracks, recent_fixes, progress, new_trips, new_removed, new_ticks
 -- portable: no
@@ -22,7 +22,11 @@ SELECT
     unsettled.lon,
     unsettled.lat,
     unsettled.sog
-FROM (SELECT * FROM {sorted} WHERE epoch_s >= $next_cleaned_s UNION ALL SELECT * FROM context) AS unsettled
+FROM (
+    SELECT * FROM {sorted} WHERE epoch_s >= $next_cleaned_s
+    UNION ALL
+    SELECT * FROM context
+) AS unsettled
 INNER JOIN {stations} ON unsettled.ship_no = stations.ship_no;
 
 -- step: ships. One row per id that has said anything of itself.
@@ -69,7 +73,9 @@ SELECT
 FROM {tracks}
 INNER JOIN {vessels} ON tracks.vessel_id = vessels.vessel_id
 LEFT JOIN {stops}
-    ON vessels.track_no = stops.track_no AND tracks.fix_no BETWEEN stops.first_fix_no + 1 AND stops.last_fix_no;
+    ON
+        vessels.track_no = stops.track_no
+        AND tracks.fix_no BETWEEN stops.first_fix_no + 1 AND stops.last_fix_no;
 
 -- step: tracks (unless stops).
 SELECT * EXCLUDE (fix_no) FROM {tracks};
@@ -114,7 +120,8 @@ LEFT JOIN {last_fixes} ON trips.track_no = last_fixes.track_no
 LEFT JOIN {earlier_stays} ON trips.track_no = earlier_stays.track_no
 WHERE coalesce(trips.last_fix_no >= earlier_stays.fix_no, TRUE);
 
--- step: new_removed. One row per position that this run removed. What shows in the row alone is final at once.
+-- step: new_removed. One row per position that this run removed. What shows in the row alone is final at
+-- once.
 SELECT
     reason,
     vessel_id,

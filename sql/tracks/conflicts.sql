@@ -1,5 +1,6 @@
 -- Finds the fixes that contradict their neighbours, and cuts the track around them into pieces for Python to
--- judge. Two fixes conflict if no ship could have sailed between them; a second is added, as times are rounded.
+-- judge. Two fixes conflict if no ship could have sailed between them; a second is added, as times are
+-- rounded.
 -- inputs: ordered(ship_no, epoch_s, lon, lat), shared_ships(ship_no),
 --     verdicts(ship_no, piece_no, transmitter_no, reason)
 -- outputs: suspects, conflicts, examined, pieces, changes, outlier_keys
@@ -32,7 +33,10 @@ WITH candidates AS (
     WHERE
         in_s = 0 OR is_further_than($max_m_per_s * (in_s + 1), last_lon, last_lat, lon, lat)
         OR CASE
-            WHEN in_s <= $kink_s AND out_s <= $kink_s AND abs(lon - last_lon) + abs(lat - last_lat) > $scatter_deg
+            WHEN
+                in_s <= $kink_s
+                AND out_s <= $kink_s
+                AND abs(lon - last_lon) + abs(lat - last_lat) > $scatter_deg
                 THEN
                     wrapped_deg(lon - last_lon) * wrapped_deg(next_lon - lon) * square(cos(radians(lat)))
                     + (lat - last_lat) * (next_lat - lat) <= 0
@@ -76,7 +80,9 @@ WITH chosen AS (
         is_further_than($piece_m, last_lon, last_lat, lon, lat) AS is_far
     FROM {neighbours}
     LEFT JOIN {conflicts}
-        ON neighbours.ship_no = conflicts.ship_no AND floor_div(neighbours.epoch_s, $block_s) = conflicts.block
+        ON
+            neighbours.ship_no = conflicts.ship_no
+            AND floor_div(neighbours.epoch_s, $block_s) = conflicts.block
     LEFT JOIN {shared_ships} ON neighbours.ship_no = shared_ships.ship_no
     WHERE conflicts.ship_no IS NOT NULL OR shared_ships.ship_no IS NOT NULL
 ),
@@ -84,8 +90,9 @@ WITH chosen AS (
 marked AS (
     SELECT
         *,
-        lag(epoch_s) OVER track IS DISTINCT FROM epoch_s - in_s AS follows_skipped,
-        coalesce(lag(is_conflict) OVER track AND lag(epoch_s) OVER track = epoch_s - in_s, FALSE) AS follows_conflict
+        coalesce(lag(epoch_s) OVER track <> epoch_s - in_s, in_s IS NOT NULL) AS follows_skipped,
+        coalesce(lag(is_conflict) OVER track AND lag(epoch_s) OVER track = epoch_s - in_s, FALSE)
+            AS follows_conflict
     FROM chosen
     WINDOW track AS (PARTITION BY ship_no ORDER BY epoch_s, lon, lat)
 )
@@ -160,7 +167,8 @@ SELECT
 FROM {decided}
 GROUP BY ALL;
 
--- step: outlier_keys (view). One row per change. It has a key if it removes a fix that has its second to itself.
+-- step: outlier_keys (view). One row per change. It has a key if it removes a fix that has its second to
+-- itself.
 SELECT CASE WHEN reason <> 'repeated ship and time' THEN fix_key(ship_no, epoch_s) END AS outlier_key
 FROM {changes}
 ORDER BY ship_no, epoch_s;

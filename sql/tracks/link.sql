@@ -1,6 +1,7 @@
 -- Makes the tracks: applies the changes of cleaning, and links each fix to the one before it.
--- inputs: ordered(ship_no, epoch_s, lon, lat, sog, cog), stations(ship_no, vessel_id, name, imo, ship_type, station),
---     changes(ship_no, epoch_s, lon, lat, transmitter_no, reason), known_transmitters(ship_no, transmitter_no)
+-- inputs: ordered(ship_no, epoch_s, lon, lat, sog, cog), stations(ship_no, vessel_id, name, imo, ship_type,
+--     station), changes(ship_no, epoch_s, lon, lat, transmitter_no, reason), known_transmitters(ship_no,
+--     transmitter_no)
 -- outputs: vessels, outliers, linked, segments, fixes, unlinked_fixes
 -- portable: yes
 
@@ -92,19 +93,27 @@ INNER JOIN {vessels}
 WHERE changes.reason IS NULL
 ORDER BY vessels.track_no, ordered.epoch_s;
 
--- step: with_neighbours. One row per fix, with the time and distance from the previous fix. A track's first fix
--- has those to the next one, with the time below zero. Whole millimetres add up the same in any order.
+-- step: with_neighbours. One row per fix, with the time and distance from the previous fix. A track's first
+-- fix has those to the next one, with the time below zero. Whole millimetres add up the same in any order.
 WITH neighbours AS (
     SELECT
         *,
         row_number() OVER presorted AS fix_no,
         CASE
             WHEN track_no = lag(track_no) OVER presorted THEN epoch_s - lag(epoch_s) OVER presorted
-            WHEN track_no = lead(track_no) OVER presorted THEN nullif(epoch_s - lead(epoch_s) OVER presorted, 0)
+            WHEN
+                track_no = lead(track_no) OVER presorted
+                THEN nullif(epoch_s - lead(epoch_s) OVER presorted, 0)
         END AS link_s,
-        CASE WHEN track_no = lag(track_no) OVER presorted THEN lag(lon) OVER presorted ELSE lead(lon) OVER presorted END
+        CASE
+            WHEN track_no = lag(track_no) OVER presorted THEN lag(lon) OVER presorted ELSE
+                lead(lon) OVER presorted
+        END
             AS link_lon,
-        CASE WHEN track_no = lag(track_no) OVER presorted THEN lag(lat) OVER presorted ELSE lead(lat) OVER presorted END
+        CASE
+            WHEN track_no = lag(track_no) OVER presorted THEN lag(lat) OVER presorted ELSE
+                lead(lat) OVER presorted
+        END
             AS link_lat
     FROM {kept}
     WINDOW presorted AS (PARTITION BY track_no ORDER BY epoch_s, lon, lat)
@@ -140,7 +149,8 @@ SELECT
     link_lat AS last_lat
 FROM {with_neighbours};
 
--- step: fixes (view). The fixes as analyses read them. The speed is the reported one, or else the implied one.
+-- step: fixes (view). The fixes as analyses read them. The speed is the reported one, or else the implied
+-- one.
 SELECT
     track_no,
     fix_no,

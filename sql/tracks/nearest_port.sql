@@ -3,8 +3,8 @@
 -- outputs: nearest
 -- portable: no
 
--- step: nearest. One row per place. Places are first put in cubes of 10 km, and a port can be the nearest only
--- if it is within a cube's diagonal of being the nearest to the cube's centre.
+-- step: nearest. One row per place. Places are first put in cubes of 10 km, and a port can be the nearest
+-- only if it is within a cube's diagonal of being the nearest to the cube's centre.
 WITH points AS (
     SELECT
         place_no,
@@ -49,13 +49,20 @@ contenders AS MATERIALIZED (
         reaches.z AS cube_z,
         ports.*
     FROM reaches
-    INNER JOIN {ports} ON chord_m2(reaches.x, reaches.y, reaches.z, ports.x, ports.y, ports.z) <= reaches.reach_m2
+    INNER JOIN
+        {ports}
+        ON chord_m2(reaches.x, reaches.y, reaches.z, ports.x, ports.y, ports.z) <= reaches.reach_m2
 ),
 
 nearest AS (
     SELECT
         cubed.place_no,
-        min(ranking_key(contenders.point_no, chord_m2(cubed.x, cubed.y, cubed.z, contenders.x, contenders.y, contenders.z))) AS nearest_key
+        min(
+            ranking_key(
+                contenders.point_no,
+                chord_m2(cubed.x, cubed.y, cubed.z, contenders.x, contenders.y, contenders.z)
+            )
+        ) AS nearest_key
     FROM cubed
     INNER JOIN contenders
         ON

@@ -15,7 +15,7 @@ ORDER BY ports.point_no;
 
 -- step: point_ports (view). The harbours that were found in the data, away from any polygon.
 SELECT * EXCLUDE (outlines) FROM {ports}
-WHERE port_id NOT IN (SELECT port_id FROM {ports} WHERE is_listed);
+WHERE port_id NOT IN (SELECT listed.port_id FROM {ports} AS listed WHERE listed.is_listed);
 
 -- step: outlines (view). One row per polygon.
 SELECT

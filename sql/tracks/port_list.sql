@@ -20,7 +20,8 @@ SELECT
 FROM {listed}
 WHERE FALSE;
 
--- step: busy_cells. One row per cell in which ships have stayed for a long time on many occasions, at its centre.
+-- step: busy_cells. One row per cell in which ships have stayed for a long time on many occasions, at its
+-- centre.
 WITH stays AS (
     SELECT
         track_no,
@@ -95,7 +96,8 @@ named AS (
         ON main_cells.lat BETWEEN unlisted.lat - 10 * $naming_deg AND unlisted.lat + 10 * $naming_deg
     QUALIFY row_number() OVER (
         PARTITION BY unlisted.place_no
-        ORDER BY great_circle_m(unlisted.lon, unlisted.lat, main_cells.lon, main_cells.lat), main_cells.place_no
+        ORDER BY
+            great_circle_m(unlisted.lon, unlisted.lat, main_cells.lon, main_cells.lat), main_cells.place_no
     ) = 1
 )
 
@@ -167,10 +169,16 @@ joined AS (
         squares.square_row,
         min(other.point_no) AS first_point_no
     FROM squares
-    INNER JOIN squares AS other ON squares.port = other.port AND squares.country IS NOT DISTINCT FROM other.country
-    WHERE great_circle_m(
-        squares.square_column / 10, squares.square_row / 10, other.square_column / 10, other.square_row / 10
-    ) <= $one_port_m
+    INNER JOIN
+        squares AS other
+        ON squares.port = other.port AND squares.country IS NOT DISTINCT FROM other.country
+    WHERE
+        great_circle_m(
+            squares.square_column / 10,
+            squares.square_row / 10,
+            other.square_column / 10,
+            other.square_row / 10
+        ) <= $one_port_m
     GROUP BY ALL
 )
 

@@ -1,7 +1,7 @@
 -- Joins a new piece of a live feed to what the earlier runs carried over. `tracks/carry` makes those tables.
--- inputs: arrived(vessel_id, epoch_s, lon, lat, sog), heard(vessel_id), waiting, tracks, recent_fixes, ships, last_seen,
---     stations(ship_no, vessel_id), linked(track_no, epoch_s, lon, lat, sog), vessels(track_no, vessel_id),
---     fixes(track_no, fix_no, epoch_s), stops(track_no, first_fix_no, last_fix_no)
+-- inputs: arrived(vessel_id, epoch_s, lon, lat, sog), heard(vessel_id), waiting, tracks, recent_fixes, ships,
+--     last_seen, stations(ship_no, vessel_id), linked(track_no, epoch_s, lon, lat, sog), vessels(track_no,
+--     vessel_id), fixes(track_no, fix_no, epoch_s), stops(track_no, first_fix_no, last_fix_no)
 -- outputs: positions, known_tracks, known_ships, seen, ordered, earlier_stays, continued_stops
 -- portable: no
 
@@ -52,7 +52,11 @@ SELECT
     CAST(NULL AS VARCHAR) AS imo,
     CAST(NULL AS VARCHAR) AS ship_type,
     CAST(NULL AS VARCHAR) AS station_type
-FROM (SELECT ship AS vessel_id FROM {positions} UNION SELECT shared_id FROM {known_tracks}) AS ids;
+FROM (
+    SELECT ship AS vessel_id FROM {positions}
+    UNION
+    SELECT shared_id FROM {known_tracks}
+) AS ids;
 
 -- step: sightings (view, when heard). What the ships said of themselves in the new piece.
 SELECT * FROM {sightings}
@@ -90,7 +94,8 @@ SELECT
     lat
 FROM {known_tracks};
 
--- step: seen (view). Where cleaning last saw each transmitter of the ids that are shared or in a burst of noise.
+-- step: seen (view). Where cleaning last saw each transmitter of the ids that are shared or in a burst of
+-- noise.
 SELECT
     stations.ship_no,
     last_seen.transmitter_no,

@@ -94,7 +94,8 @@ measured AS (
         abs(boxes.lat - (south + north) / 2) AS up_deg,
         square(greatest(across_deg - (east - west) / 2, 0) * narrowing)
         + square(greatest(up_deg - (north - south) / 2, 0)) AS least_deg2,
-        square((across_deg + (east - west) / 2) * narrowing) + square(up_deg + (north - south) / 2) AS most_deg2
+        square((across_deg + (east - west) / 2) * narrowing)
+        + square(up_deg + (north - south) / 2) AS most_deg2
     FROM {boxes}
     INNER JOIN extents ON boxes.box_row = extents.box_row AND boxes.box_column = extents.box_column
 )

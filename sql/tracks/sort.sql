@@ -4,7 +4,7 @@
 -- portable: yes
 
 -- step: reports (view). One row if any position has a speed or a course.
-SELECT 1 AS found
+SELECT 1 AS found  -- noqa: AM09
 FROM {positions}
 WHERE sog IS NOT NULL OR cog IS NOT NULL
 LIMIT 1;
@@ -35,7 +35,7 @@ WITH compared AS (
     WINDOW presorted AS (PARTITION BY ship_no ORDER BY epoch_s)
 )
 
-SELECT is_tie FROM compared
+SELECT is_tie FROM compared  -- noqa: AM09
 WHERE is_tie
 LIMIT 1;
 
@@ -73,7 +73,8 @@ SELECT * FROM {sorted};
 
 -- step: unfit (view). One row per position that is not a ship's.
 SELECT
-    CASE WHEN positions.lon = 0 AND positions.lat = 0 THEN 'position at (0, 0)' ELSE 'not a ship' END AS reason,
+    CASE WHEN positions.lon = 0 AND positions.lat = 0 THEN 'position at (0, 0)' ELSE 'not a ship' END
+        AS reason,
     stations.vessel_id,
     positions.epoch_s,
     positions.lon,

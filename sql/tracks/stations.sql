@@ -11,7 +11,8 @@ WITH described AS (
         *,
         CASE WHEN $ids_are_mmsi THEN try_cast(vessel_id AS BIGINT) END AS mmsi,
         imo IS NULL AND NOT regexp_matches(upper(name), 'TENDER|LAYER') AND regexp_matches(
-            upper(name), '(^|[^A-Z])(BUOY|BOUY|BOYA|NET[-_ ]?(MARK|FISH|\d)|FISH(ING)? ?NET)|\d( ?%|V\d|\.\dV)$'
+            upper(name),
+            '(^|[^A-Z])(BUOY|BOUY|BOYA|NET[-_ ]?(MARK|FISH|\d)|FISH(ING)? ?NET)|\d( ?%|V\d|\.\dV)$'
         ) AS has_name_of_gear
     FROM {vessels}
 ),

@@ -1,7 +1,11 @@
 -- Finds the stretches in which a ship lies still.
 -- inputs: fixes(track_no, fix_no, epoch_s, lon, lat, segment_s, segment_m)
--- outputs: checkpoints, stops
+-- outputs: some_tracks, checkpoints, marks, stops
 -- portable: yes
+
+-- step: some_tracks (view). A pass in order runs on one thread, so Python shares the tracks among several.
+SELECT * FROM {fixes}
+WHERE track_no BETWEEN $first_track_no AND $last_track_no;
 
 -- step: checkpoints (view). About one fix per minute, and both ends of every longer segment. Over a few
 -- seconds, GPS scatter cannot be told from a ship's movement.
@@ -18,15 +22,16 @@ QUALIFY
     coalesce(segment_s >= $checkpoint_s, TRUE) OR lead(segment_s) OVER presorted IS NULL
     OR floor_div(lead(epoch_s) OVER presorted, $checkpoint_s) > floor_div(epoch_s, $checkpoint_s);
 
--- step: judged (view). One row per checkpoint. The way to it is still if it is slow and short. A somewhat longer
--- way is scatter if the ship has made no headway since the third or the tenth checkpoint before.
+-- step: judged (view). One row per checkpoint. The way to it is still if it is slow and short. A somewhat
+-- longer way is scatter if the ship has made no headway since the third or the tenth checkpoint before.
 WITH earlier AS (
     SELECT
         *,
         lag(fix_no) OVER presorted AS last_fix_no,
         lag(lon) OVER presorted AS last_lon,
         lag(lat) OVER presorted AS last_lat,
-        CASE WHEN track_no = lag(track_no) OVER presorted THEN epoch_s - lag(epoch_s) OVER presorted END AS way_s,
+        CASE WHEN track_no = lag(track_no) OVER presorted THEN epoch_s - lag(epoch_s) OVER presorted END
+            AS way_s,
         CASE
             WHEN track_no = lag(track_no, 3) OVER presorted THEN epoch_s - lag(epoch_s, 3) OVER presorted
         END AS third_s,
@@ -72,13 +77,29 @@ SELECT
     END AS is_still
 FROM measured;
 
--- step: marks. One row per still way that starts a run of them, ends one, or is a silence.
+-- step: marks (view). One row per still way that starts a run of them, ends one, or is a silence. A run that
+-- has only a start and an end, too close together for a stop, is dropped here, where that is cheap.
 WITH bordered AS (
     SELECT
         *,
         NOT coalesce(lag(is_still) OVER presorted, FALSE) AS is_first,
         NOT coalesce(lead(is_still) OVER presorted, FALSE) AS is_last
     FROM {judged}
+    WINDOW presorted AS (PARTITION BY track_no ORDER BY fix_no)
+),
+
+paired AS (
+    SELECT
+        *,
+        CASE
+            WHEN is_first AND is_last THEN way_s
+            WHEN
+                is_first AND lead(is_last) OVER presorted
+                THEN lead(epoch_s) OVER presorted - (epoch_s - way_s)
+            WHEN is_last AND lag(is_first) OVER presorted THEN epoch_s - lag(epoch_s - way_s) OVER presorted
+        END AS run_s
+    FROM bordered
+    WHERE is_still AND (is_first OR is_last OR way_s > $silence_s)
     WINDOW presorted AS (PARTITION BY track_no ORDER BY fix_no)
 )
 
@@ -91,11 +112,12 @@ SELECT
     last_lat,
     way_s,
     is_first
-FROM bordered
-WHERE is_still AND (is_first <> is_last OR way_s > $silence_s OR (is_first AND way_s >= $min_stop_s));
+FROM paired
+WHERE coalesce(run_s >= $min_stop_s, TRUE);
 
--- step: still_runs. One row per run of still ways, at the place of its first fix. If a silence is what makes it
--- long enough for a stop, that is known only when the ship reappears; `known_from` is then the fix before it.
+-- step: still_runs (view). One row per run of still ways, at the place of its first fix. If a silence is what
+-- makes it long enough for a stop, that is known only when the ship reappears; `known_from` is then the fix
+-- before it.
 WITH numbered AS (
     SELECT
         *,

@@ -69,15 +69,17 @@ SELECT
 FROM {fixes}
 INNER JOIN ends ON fixes.track_no = ends.track_no AND fixes.fix_no = ends.fix_no;
 
--- step: calls. One row per call. A silence lasts as a call until the ship reappears, if it does so in the same
--- port. Otherwise the call ends where the ship was last heard, and is none if the ship was passing: under way,
--- and either heading away from the port or never heard again. Pauses that share a fix are one call.
+-- step: calls. One row per call. A silence lasts as a call until the ship reappears, if it does so in the
+-- same port. Otherwise the call ends where the ship was last heard, and is none if the ship was passing:
+-- under way, and either heading away from the port or never heard again. Pauses that share a fix are one
+-- call.
 WITH stays AS (
     SELECT
         pauses.track_no,
         pauses.port_id,
         pauses.first_fix_no,
-        CASE WHEN back.port_id = pauses.port_id THEN back.last_fix_no ELSE pauses.last_fix_no END AS last_fix_no,
+        CASE WHEN back.port_id = pauses.port_id THEN back.last_fix_no ELSE pauses.last_fix_no END
+            AS last_fix_no,
         CASE
             WHEN pauses.kind = 'silence' THEN pauses.last_fix_no + 1 ELSE pauses.last_fix_no
         END AS after_fix_no,

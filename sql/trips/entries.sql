@@ -25,7 +25,7 @@ WITH zoned AS (
 visits AS (
     SELECT
         *,
-        is_leap OR fix_no - 1 IS DISTINCT FROM lag(fix_no) OVER track AS is_arrival
+        is_leap OR coalesce(lag(fix_no) OVER track < fix_no - 1, TRUE) AS is_arrival
     FROM zoned
     WINDOW track AS (PARTITION BY track_no ORDER BY fix_no)
 ),
@@ -52,7 +52,9 @@ WITH by_port AS (
         max(fix_no) AS last_fix_no,
         min(epoch_s) AS start_s,
         max(epoch_s) AS end_s,
-        row_number() OVER (PARTITION BY track_no, visit_fix_no ORDER BY count(*) DESC, port_id ASC) AS port_rank
+        row_number()
+            OVER (PARTITION BY track_no, visit_fix_no ORDER BY count(*) DESC, port_id ASC)
+            AS port_rank
     FROM {in_port}
     GROUP BY track_no, visit_fix_no, port_id
 )

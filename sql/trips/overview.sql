@@ -63,4 +63,5 @@ SELECT
     ships,
     median_duration_s
 FROM {flows}
+ORDER BY trips DESC, origin_port_id ASC, destination_port_id ASC
 LIMIT 5;

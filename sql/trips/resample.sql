@@ -12,7 +12,8 @@ SELECT
 FROM {fixes}
 WINDOW presorted AS (PARTITION BY track_no ORDER BY fix_no);
 
--- step: ticking (view). One row per fix that has a tick since the fix before it, with the way back to that one.
+-- step: ticking (view). One row per fix that has a tick since the fix before it, with the way back to that
+-- one.
 WITH ways AS (
     SELECT
         track_no,
@@ -54,7 +55,8 @@ ORDER BY epoch_s;
 WITH spread AS (
     SELECT
         *,
-        unnest(range(floor_div(epoch_s - coalesce(back_s, 1), $step_s) + 1, floor_div(epoch_s, $step_s) + 1)) AS tick
+        unnest(range(floor_div(epoch_s - coalesce(back_s, 1), $step_s) + 1, floor_div(epoch_s, $step_s) + 1))
+            AS tick
     FROM {chosen}
 ),
 

@@ -17,12 +17,19 @@ FROM {vessels}
 WHERE FALSE;
 
 -- step: named_calls. The calls, with the name of the port and their number of fixes.
+WITH names AS (
+    SELECT DISTINCT
+        port_id,
+        port
+    FROM {ports}
+)
+
 SELECT
     calls.*,
     names.port,
     calls.last_fix_no - calls.first_fix_no + 1 AS n_positions
 FROM {calls}
-INNER JOIN (SELECT DISTINCT port_id, port FROM {ports}) AS names ON calls.port_id = names.port_id;
+INNER JOIN names ON calls.port_id = names.port_id;
 
 -- step: breaks. One row per fix that no trip leads to, and one for the end of each track.
 SELECT
@@ -66,7 +73,8 @@ runs AS (
 
 SELECT
     runs.*,
-    CASE WHEN starts.fix_no IS NULL OR origins.last_fix_no = runs.first_fix_no THEN origins.port_id END AS origin_id,
+    CASE WHEN starts.fix_no IS NULL OR origins.last_fix_no = runs.first_fix_no THEN origins.port_id END
+        AS origin_id,
     CASE
         WHEN ends.fix_no IS NULL OR destinations.first_fix_no = runs.last_fix_no THEN destinations.port_id
     END AS destination_id
@@ -96,7 +104,9 @@ SELECT
     max(CASE WHEN fixes.fix_no = blocks.first_fix_no + 1 THEN fixes.epoch_s END) AS second_s,
     max(CASE WHEN fixes.fix_no = blocks.first_fix_no + 2 THEN fixes.epoch_s END) AS third_s,
     CAST(sum(
-        CASE WHEN fixes.fix_no > blocks.first_fix_no THEN CAST(fixes.segment_m * 1000 + 0.25 AS BIGINT) ELSE 0 END
+        CASE
+            WHEN fixes.fix_no > blocks.first_fix_no THEN CAST(fixes.segment_m * 1000 + 0.25 AS BIGINT) ELSE 0
+        END
     ) AS BIGINT) / 1e3 AS distance_m
 FROM {fixes}
 INNER JOIN blocks
@@ -111,7 +121,9 @@ SELECT
     coalesce(earlier.start_s, measured.start_s) AS start_s,
     measured.end_s,
     measured.distance_m,
-    runs.last_fix_no - coalesce(earlier.fix_no, runs.first_fix_no) + coalesce(earlier.n_positions, 1) AS n_positions,
+    runs.last_fix_no
+    - coalesce(earlier.fix_no, runs.first_fix_no)
+    + coalesce(earlier.n_positions, 1) AS n_positions,
     coalesce(earlier.is_from_port, runs.origin_id IS NOT NULL) AS is_from_port,
     CASE
         WHEN earlier.n_positions >= 3 THEN NULL

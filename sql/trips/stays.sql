@@ -1,7 +1,8 @@
 -- Makes the tables of stops and port calls that `trips` writes, with the time that ships waited.
--- inputs: fixes(track_no, fix_no, lon, lat), tracks(track_no, vessel_id), points(port_id, port, country, lon, lat),
---     calls(track_no, port_id, port, first_fix_no, last_fix_no, start_s, end_s, n_positions),
---     found_stops(track_no, first_fix_no, last_fix_no, start_s, end_s, lon, lat, n_positions), at_the_shore(place_no)
+-- inputs: fixes(track_no, fix_no, lon, lat), tracks(track_no, vessel_id), points(port_id, port, country, lon,
+--     lat), calls(track_no, port_id, port, first_fix_no, last_fix_no, start_s, end_s, n_positions),
+--     found_stops(track_no, first_fix_no, last_fix_no, start_s, end_s, lon, lat, n_positions),
+--     at_the_shore(place_no)
 -- outputs: stops, stops_before_calls, possible_waits, port_calls
 -- portable: yes
 
@@ -40,7 +41,10 @@ placed AS (
         max(CASE WHEN is_call THEN last_fix_no END) OVER by_time AS call_end_fix_no,
         last_value(port_id IGNORE NULLS) OVER by_time AS call_port_id
     FROM merged
-    WINDOW by_time AS (PARTITION BY track_no ORDER BY CASE WHEN is_call THEN first_fix_no ELSE last_fix_no - 1 END)
+    WINDOW
+        by_time AS (
+            PARTITION BY track_no ORDER BY CASE WHEN is_call THEN first_fix_no ELSE last_fix_no - 1 END
+        )
 )
 
 SELECT
@@ -115,8 +119,8 @@ GROUP BY ALL;
 SELECT * FROM {stops_before_calls}
 WHERE may_be_wait;
 
--- step: waits. One row per call before which the ship waited: its stops are added up, back to the first that is
--- no wait. A ship at the shore is at a quay that no list has, and is not waiting.
+-- step: waits. One row per call before which the ship waited: its stops are added up, back to the first that
+-- is no wait. A ship at the shore is at a quay that no list has, and is not waiting.
 WITH chained AS (
     SELECT
         stops.*,

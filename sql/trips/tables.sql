@@ -1,8 +1,8 @@
 -- Makes the tables of trips, ports and ships that `trips` writes.
--- inputs: found_trips(trip_id, vessel_id, start_s, end_s, class, origin, destination, n_positions, distance_m),
---     trip_fixes(trip_id, vessel_id, epoch_s, lon, lat), ticks(trip_id, vessel_id, tick, lon, lat),
---     tracks(track_no, vessel_id, name, imo, ship_type, station), harbours(port, country, lon, lat, ships),
---     points(point_no, port_id, port, country, is_listed)
+-- inputs: found_trips(trip_id, vessel_id, start_s, end_s, class, origin, destination, n_positions,
+--     distance_m), trip_fixes(trip_id, vessel_id, epoch_s, lon, lat), ticks(trip_id, vessel_id, tick, lon,
+--     lat), tracks(track_no, vessel_id, name, imo, ship_type, station), harbours(port, country, lon, lat,
+--     ships), points(point_no, port_id, port, country, is_listed)
 -- outputs: trips, positions, resampled, anchorages, ports, vessels
 -- portable: yes
 
@@ -53,7 +53,8 @@ FROM {harbours}
 INNER JOIN {points} ON harbours.port = points.port AND harbours.lon = points.lon AND harbours.lat = points.lat
 ORDER BY harbours.ships DESC, harbours.lon ASC, harbours.lat ASC;
 
--- step: ports (view). One row per point of a port. Given to --ports, these make another run see the same ports.
+-- step: ports (view). One row per point of a port. Given to --ports, these make another run see the same
+-- ports.
 SELECT
     port,
     lon,

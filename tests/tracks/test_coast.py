@@ -26,8 +26,9 @@ def distances_m(places, reach_m):
 def test_distances_are_those_to_the_nearest_island(centre):
     chance = random.Random(0)
     places = [moved(chance.uniform(-3e4, 1e4), chance.uniform(-3e4, 3e4), centre) for _ in range(200)]
+    narrowing = math.cos(math.radians(centre[1]))
     rings = duckdb.sql(
-        f"""SELECT list([((lon_e4 / 1e4 - {centre[0]} + 540) % 360 - 180) * {math.cos(math.radians(centre[1]))},
+        f"""SELECT list([((lon_e4 / 1e4 - {centre[0]} + 540) % 360 - 180) * {narrowing},
             lat_e4 / 1e4] ORDER BY file_row_number)
         FROM read_parquet($land, file_row_number = true)
         WHERE abs(lat_e4 / 1e4 - {centre[1]}) < 2 AND abs((lon_e4 / 1e4 - {centre[0]} + 540) % 360 - 180) < 2
@@ -37,7 +38,7 @@ def test_distances_are_those_to_the_nearest_island(centre):
     land = [shapely.Polygon(ring) for (ring,) in rings]
     errors_m = []
     for (lon, lat), found_m in zip(places, distances_m(places, 60_000), strict=True):
-        point = shapely.Point(((lon - centre[0] + 540) % 360 - 180) * math.cos(math.radians(centre[1])), lat)
+        point = shapely.Point(((lon - centre[0] + 540) % 360 - 180) * narrowing, lat)
         errors_m.append(abs(shapely.distance(point, land).min() * DEGREE_M - found_m))
     # The outlines leave out the smallest rocks, which the grid has.
     assert sorted(errors_m)[len(errors_m) // 2] < 600
