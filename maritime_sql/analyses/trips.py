@@ -108,7 +108,11 @@ def _details(facts: dict[str, Any]) -> list[str]:
     ]
     if facts["trips"]:
         return sentences
-    if in_port > in_short_runs:
+    if not facts["fixes"] and facts["removed"]:
+        sentences.append(
+            "Cleaning removed every position; the table rejects says why, and --no-clean keeps them."
+        )
+    elif in_port > in_short_runs:
         sentences.append(
             "The ships stay in port; a smaller --port-radius, or --ports none, would give trips."
         )

@@ -78,7 +78,7 @@ def piece_s(config: CleaningConfig) -> int:
 
 def sort_positions(runner: Runner, positions: Table, stations: Table, *, clean: bool, is_lean: bool) -> Table:
     """Sort `positions(ship, epoch_s, lon, lat, sog, cog)`. `is_lean` drops `sog` and `cog` if empty."""
-    has_reports = not is_lean or bool(runner.output("tracks/sort", "reports", positions=positions).rows())
+    has_reports = not is_lean or runner.output("tracks/sort", "reports", positions=positions).row()[0]
     return runner.output(
         "tracks/sort", "sorted", positions=positions, stations=stations, clean=clean, has_reports=has_reports
     )
@@ -102,7 +102,7 @@ def clean_positions(
         stations=stations,
         sorted=fixes,
         has_reports=has_reports,
-        has_ties=bool(runner.output("tracks/sort", "ties", sorted=fixes).rows()),
+        has_ties=runner.output("tracks/sort", "ties", sorted=fixes).row()[0],
         has_unfit=fixes.count() != n_positions,
         max_m_per_s=config.max_m_per_s,
         clean=config.is_on,

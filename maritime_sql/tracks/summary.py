@@ -53,3 +53,5 @@ def _on_the_clock(facts: Facts) -> Iterator[str]:
     if settings and "interval_s" in facts:
         every = duration_text(facts["interval_s"])
         yield f"Moving ships report about every {every}. This run used {', '.join(settings)}."
+    if share := facts.get("silent_share"):
+        yield f"Silences over --max-gap are {share:.1%} of the time on trips, and are not interpolated."

@@ -26,7 +26,8 @@ _APART_M = 1000
 """Transmitters that are closer than this cannot be told from one with a poor position."""
 _FAR_M = 100_000
 _DORMANT_S = 86_400
-_MOST_PIECES_AHEAD = 600
+_MOST_PIECES_AHEAD = 3000
+_MOST_CHAINS = 3 * MAX_TRANSMITTERS
 _MANY_TURNS, _MANY_TURNS_S = 8, 300
 
 
@@ -92,22 +93,24 @@ class Outlook(NamedTuple):
     own: Chain
     known: dict[int, Chain]
     unknown: list[Chain]
+    is_crowded: bool
+    """Whether the id is a placeholder on so many ships that the look-ahead was cut short."""
 
     def shows_own_transmitter(self) -> bool:
         """Whether the chain takes turns with others often, or for long and with a fair share of fixes."""
-        own, others = self.own, [*self.known.values(), *self.unknown]
-        if own.turns >= _MANY_TURNS and own.span_s >= _MANY_TURNS_S:
+        own = self.own
+        if self.is_crowded or (own.turns >= _MANY_TURNS and own.span_s >= _MANY_TURNS_S):
             return True
-        active = [chain for chain in others if chain.n_fixes]
+        others = [chain for chain in (*self.known.values(), *self.unknown) if chain.n_fixes]
         if (
             own.n_fixes < 3
             or own.span_s < _LONG_S
-            or sum(chain.n_fixes for chain in active) > 8 * own.n_fixes
+            or any(chain.n_fixes > 8 * own.n_fixes for chain in others)
         ):
             return False
         return own.turns >= 3 or any(
             chain.n_fixes >= 3 and chain.turns and chain.last.distance_m(own.last) > _FAR_M
-            for chain in active
+            for chain in others
         )
 
 
@@ -216,18 +219,20 @@ class Association:
         """No transmitter could have reached the piece. It is a new one, a lasting jump or an outlier."""
         first, limits, nearest = self._pieces[at].first, self._limits, nearest_first[0]
         last = self.last_seen[nearest]
+        if len(nearest_first) == MAX_TRANSMITTERS:
+            return OUTLIER
         may_be_fast = last.reaches(first, limits.max_steady_m_per_s)
         if last.distance_m(first) <= _APART_M and not may_be_fast:
             return OUTLIER  # Even if the ship has moved there, it can be reached again in seconds.
         outlook = self._outlook(at)
         comes_back = outlook.known[nearest].n_fixes >= min(3, outlook.own.n_fixes)
         is_distant = last.distance_m(first) > limits.max_m_per_s * BURST_S
-        if (comes_back or is_distant) and outlook.shows_own_transmitter():
+        if (comes_back or is_distant or outlook.is_crowded) and outlook.shows_own_transmitter():
             for number in nearest_first:
                 is_free = not outlook.known[number].n_fixes
                 if is_free and self.last_seen[number].reaches(first, limits.max_m_per_s):
                     return number
-            return len(nearest_first) + 1 if len(nearest_first) < MAX_TRANSMITTERS else OUTLIER
+            return len(nearest_first) + 1
         if comes_back or last.epoch_s == first.epoch_s:
             return OUTLIER
         return nearest if outlook.own.is_sustained or (may_be_fast and outlook.own.n_fixes >= 3) else OUTLIER
@@ -240,13 +245,14 @@ class Association:
         known = {number: Chain(last) for number, last in self.last_seen.items()}
         chains = [own, *known.values()]
         stop = min(bisect_right(self._starts_s, horizon_s), at + _MOST_PIECES_AHEAD)
-        for coming in self._pieces[at + 1 : stop]:
-            first = coming.first
-            nearest = self._chain_of(coming, chains, current)
+        for n_seen, coming in enumerate(self._pieces[at + 1 : stop]):
+            first, nearest = coming.first, self._chain_of(coming, chains, current)
             if nearest is None:
                 nearest = Chain(first)
-                if len(chains) <= 2 * MAX_TRANSMITTERS:
+                if len(chains) < _MOST_CHAINS:
                     chains.append(nearest)
+                elif 4 * max(chain.n_fixes for chain in chains) < n_seen:
+                    return Outlook(own, known, chains[1 + len(known) :], is_crowded=True)
             # A live feed has seen all of a piece only when its period of the clock is over.
             is_complete = (first.epoch_s // limits.piece_s + 1) * limits.piece_s <= horizon_s
             nearest.last = coming.last if is_complete else first
@@ -255,7 +261,7 @@ class Association:
                 nearest.turns += current.last.distance_m(first) > _APART_M
             nearest.first_s = first.epoch_s if nearest.first_s is None else nearest.first_s
             current = nearest
-        return Outlook(own, known, chains[1 + len(known) :])
+        return Outlook(own, known, chains[1 + len(known) :], is_crowded=False)
 
     def _chain_of(self, piece: Piece, chains: list[Chain], current: Chain) -> Chain | None:
         distances_m = [chain.last.distance_m(piece.first) for chain in chains]

@@ -93,6 +93,7 @@ def split_at_calls(
         calls=calls,
         earlier_stays=earlier_stays,
         trip_gap_s=config.trip_gap_s,
+        max_gap_s=config.clock.max_gap_s,
         max_m_per_s=config.clock.max_m_per_s,
         block_fixes=BLOCK_FIXES,
     )

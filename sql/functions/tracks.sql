@@ -33,5 +33,4 @@ list_extract(
 );
 
 -- A ship's number and a time as one positive integer.
-CREATE MACRO fix_key(ship_number, seconds) AS
-CAST(ship_number AS bigint) * 549755813888 + seconds;
+CREATE MACRO fix_key(ship_number, time_s) AS CAST(ship_number AS BIGINT) * 549755813888 + time_s;

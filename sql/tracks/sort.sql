@@ -3,11 +3,11 @@
 -- outputs: reports, numbered, sorted, ties, ordered, removed
 -- portable: yes
 
--- step: reports (view). One row if any position has a speed or a course.
-SELECT 1 AS found  -- noqa: AM09
-FROM {positions}
-WHERE sog IS NOT NULL OR cog IS NOT NULL
-LIMIT 1;
+-- step: reports (view). One row: whether any position has a speed or a course.
+SELECT EXISTS (
+    SELECT 1 FROM {positions}
+    WHERE sog IS NOT NULL OR cog IS NOT NULL
+) AS has_reports;
 
 -- step: numbered (view). One row per position that may be a ship's.
 SELECT
@@ -28,16 +28,14 @@ SELECT * EXCLUDE (sog, cog) FROM {numbered};
 SELECT * FROM {numbered}
 ORDER BY ship_no, epoch_s;
 
--- step: ties (view). One row if any ship has two fixes in one second.
+-- step: ties (view). One row: whether any ship has two fixes in one second.
 WITH compared AS (
     SELECT epoch_s = lag(epoch_s) OVER presorted AND ship_no = lag(ship_no) OVER presorted AS is_tie
     FROM {sorted}
     WINDOW presorted AS (PARTITION BY ship_no ORDER BY epoch_s)
 )
 
-SELECT is_tie FROM compared  -- noqa: AM09
-WHERE is_tie
-LIMIT 1;
+SELECT coalesce(bool_or(is_tie), FALSE) AS has_ties FROM compared;
 
 -- step: resorted (when has_ties). Sorting on every column makes the order of ties the same in every run.
 SELECT * FROM {sorted}

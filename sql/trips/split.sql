@@ -103,6 +103,8 @@ SELECT
     max(fixes.epoch_s) AS end_s,
     max(CASE WHEN fixes.fix_no = blocks.first_fix_no + 1 THEN fixes.epoch_s END) AS second_s,
     max(CASE WHEN fixes.fix_no = blocks.first_fix_no + 2 THEN fixes.epoch_s END) AS third_s,
+    sum(CASE WHEN fixes.fix_no > blocks.first_fix_no AND fixes.segment_s > $max_gap_s THEN fixes.segment_s END)
+        AS silent_s,
     CAST(sum(
         CASE
             WHEN fixes.fix_no > blocks.first_fix_no THEN CAST(fixes.segment_m * 1000 + 0.25 AS BIGINT) ELSE 0
@@ -121,6 +123,7 @@ SELECT
     coalesce(earlier.start_s, measured.start_s) AS start_s,
     measured.end_s,
     measured.distance_m,
+    CAST(measured.silent_s AS BIGINT) AS silent_s,
     runs.last_fix_no
     - coalesce(earlier.fix_no, runs.first_fix_no)
     + coalesce(earlier.n_positions, 1) AS n_positions,
@@ -169,5 +172,7 @@ SELECT
     count(DISTINCT CASE WHEN n_positions >= 3 THEN track_no END) AS ships_on_trips,
     (SELECT count(*) FROM {calls}) AS port_calls,
     CAST(coalesce(sum(CASE WHEN n_positions >= 3 THEN n_positions END), 0) AS BIGINT) AS fixes_on_trips,
-    CAST(coalesce(sum(CASE WHEN n_positions < 3 THEN n_positions END), 0) AS BIGINT) AS fixes_in_short_runs
+    CAST(coalesce(sum(CASE WHEN n_positions < 3 THEN n_positions END), 0) AS BIGINT) AS fixes_in_short_runs,
+    sum(CASE WHEN n_positions >= 3 THEN silent_s END)
+    / nullif(sum(CASE WHEN n_positions >= 3 THEN end_s - start_s END), 0) AS silent_share
 FROM {stretches};

@@ -154,10 +154,10 @@ def test_two_ships_on_one_id_become_two_tracks(first, second):
     assert max(speeds) < 11
 
 
-@pytest.mark.parametrize(("ships", "every_s"), [(3, 600), (6, 180), (16, 60), (18, 60)])
+@pytest.mark.parametrize(("ships", "every_s"), [(6, 180), (16, 60), (16, 600), (18, 60), (60, 600)])
 def test_up_to_16_ships_on_one_id_are_separated(ships, every_s):
     tracks = [
-        sail("a", 30, every_s=every_s, start_min=n * 3 / 60, origin=(-40 + 2 * n, 20 + n))
+        sail("a", 30, every_s=every_s, start_min=n * 3 / 60, origin=(-40 + 2 * n, 20 + n % 20))
         for n in range(ships)
     ]
     kept, _, _ = cleaned([row for track in tracks for row in track])

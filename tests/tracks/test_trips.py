@@ -97,6 +97,7 @@ def test_resampling_is_linear_on_the_epoch_clock_and_stops_at_gaps():
     assert [lon for _, lon in resampled] == pytest.approx(
         [-30 + (m * 60 - 30) * 1e-5 for m in (1, 2, 3, 4, 51, 52)]
     )
+    assert "are 90.0% of the time on trips" in " ".join(trips(table(rows), max_gap="30min").summary)
     assert len(trips(table(rows), paper=True).resampled.fetchall()) == 52
 
 
