@@ -1,4 +1,5 @@
 -- Formulas of port state control.
+-- noqa: disable=CP05
 
 -- The entry of `meanings` for a text that is among `spellings`, or else NULL.
 CREATE MACRO meaning_of(written, spellings, meanings) AS meanings[list_position(spellings, written)];
@@ -33,12 +34,23 @@ CREATE MACRO items_in_words(items, known) AS concat_ws(
     )
 );
 
+-- The share of all deficiencies at which an item is in `wanted` inspections, where `counts` of them have
+-- `sizes` deficiencies. Eight steps of Newton's method find it, coming from below.
+CREATE MACRO newton_step(share, wanted, sizes, counts) AS
+share + (wanted - list_dot_product(counts, list_transform(sizes, lambda n: 1 - pow(1 - share, n))))
+/ list_dot_product(counts, list_transform(sizes, lambda n: n * pow(1 - share, n - 1)));
+
+CREATE MACRO share_giving(wanted, sizes, counts) AS
+list_reduce(  -- noqa: PRS
+    list_resize([0e0], 9), lambda share, unused: least(newton_step(share, wanted, sizes, counts), 0.999999)
+);
+
 -- A term of the log-likelihood ratio (G) statistic.
 CREATE MACRO g_term(observed, expected) AS
 CASE WHEN observed > 0 AND expected > 0 THEN 2 * observed * ln(observed / expected) ELSE 0 END;
 
--- The chance that a chi-square variable exceeds the statistic, to 12 decimals, by the series of the incomplete
--- gamma function.
+-- The chance that a chi-square variable exceeds the statistic, to 12 decimals, by the series of the
+-- incomplete gamma function.
 CREATE MACRO chi_square_tail(statistic, degrees) AS CASE
     WHEN statistic <= 0 THEN 1
     WHEN statistic > 3 * degrees + 100 THEN 0

@@ -1,8 +1,8 @@
 -- Judges the mined rules against chance.
 --
--- A worn ship has more of everything, which alone gives unrelated deficiencies a lift above 1. So chance means
--- here that all deficiencies are shuffled among the inspections. Each inspection keeps its number of them, and
--- also its traits: its attributes and whether it ended in detention.
+-- A worn ship has more of everything, which alone gives unrelated deficiencies a lift above 1. So chance
+-- means here that all deficiencies are shuffled among the inspections. Each inspection keeps its number of
+-- them, and also its traits: its attributes and whether it ended in detention.
 -- inputs: mined_rules(rule_id, antecedent, consequent, count, antecedent_count, base_rate, p_adjusted),
 --     small_sets(items, count), size_counts(stratum, n_deficiencies, inspections),
 --     set_counts(items, position, count), period_sizes(period, position)
@@ -53,8 +53,8 @@ SELECT
 FROM {set_counts}
 INNER JOIN {period_sizes} ON set_counts.position = period_sizes.position;
 
--- step: shares. One row per code or category, with the share of all deficiencies that would put it into as many
--- inspections as it really is in. Eight steps of Newton's method find that, coming from below.
+-- step: shares. One row per code or category, with the share of all deficiencies that would put it into as
+-- many inspections as it really is in.
 WITH histogram AS (
     SELECT
         list(n ORDER BY n) AS sizes,
@@ -64,23 +64,19 @@ WITH histogram AS (
 
 SELECT
     s.items[1] AS item,
-    list_reduce(
-        list_resize([0e0], 9),
-        lambda share, unused: least(
-            share
-            + (s.count - list_dot_product(h.counts, list_transform(h.sizes, lambda n: 1 - pow(1 - share, n))))
-            / list_dot_product(h.counts, list_transform(h.sizes, lambda n: n * pow(1 - share, n - 1))),
-            0.999999
-        )
-    ) AS share
+    share_giving(s.count, h.sizes, h.counts) AS share
 FROM {small_sets} AS s
 CROSS JOIN histogram AS h
 WHERE len(s.items) = 1 AND is_deficiency(s.items[1]);
 
 -- step: shuffled (view). One row per such rule, with its confidence after shuffling. The chance that n
--- deficiencies include k given ones follows by inclusion and exclusion. For rare ones, whose terms would cancel
--- out, the start of its power series takes the place of that.
-WITH side_shares AS (
+-- deficiencies include k given ones follows by inclusion and exclusion. For rare ones, whose terms would
+-- cancel out, the start of its power series takes the place of that.
+WITH known AS (
+    SELECT map(list(item), list(share)) AS shares FROM {shares}
+),
+
+side_shares AS (
     SELECT
         sides.rule_id,
         sides.is_left,
@@ -89,7 +85,7 @@ WITH side_shares AS (
         list_transform(sides.deficiencies, lambda item: known.shares[item]) AS own,
         list_transform(sides.all_deficiencies, lambda item: known.shares[item]) AS whole
     FROM {sides}
-    CROSS JOIN (SELECT map(list(item), list(share)) AS shares FROM {shares}) AS known
+    CROSS JOIN known
 ),
 
 marked AS (
@@ -99,12 +95,20 @@ marked AS (
     FROM side_shares
 ),
 
+subset_bits AS (
+    SELECT
+        *,
+        unnest(range(1 << k)) AS subset
+    FROM marked
+    WHERE is_exact
+),
+
 subsets AS (
     SELECT
         * EXCLUDE (own),
         1 - 2 * (bit_count(subset) % 2) AS sign,
-        greatest(1 - list_sum(list_transform(own, lambda q, j: q * ((subset >> (j - 1)) & 1))), 0) AS rest
-    FROM (SELECT *, unnest(range(1 << k)) AS subset FROM marked WHERE is_exact)
+        greatest(1 - list_dot_product(own, list_transform(range(k), lambda j: (subset >> j) & 1)), 0) AS rest
+    FROM subset_bits
 ),
 
 series AS (
@@ -141,9 +145,9 @@ FROM terms
 GROUP BY rule_id
 HAVING fsum(expected) FILTER (WHERE NOT is_left) > 0;
 
--- step: judged_rules. One row per rule. It beats chance if Chernoff's bound on its count is below $significance
--- after Bonferroni's correction for every rule of its size that the items could form. A rule from attributes
--- alone is judged by Fisher's test.
+-- step: judged_rules. One row per rule. It beats chance if Chernoff's bound on its count is below
+-- $significance after Bonferroni's correction for every rule of its size that the items could form. A rule
+-- from attributes alone is judged by Fisher's test.
 WITH compared AS (
     SELECT
         r.*,

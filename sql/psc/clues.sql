@@ -1,5 +1,5 @@
--- Turns what is known about a ship into clues to its deficiencies, for past inspections and for the ships that
--- were asked about.
+-- Turns what is known about a ship into clues to its deficiencies, for past inspections and for the ships
+-- that were asked about.
 -- inputs: profiles(inspection_id, ship_type, flag, port, age_band, deadweight_band, tonnage_band),
 --     history_values(dimension, value), stated(ship, dimension, stated, amount), found(ship, code),
 --     asked_clues(inspection_id, clue, kind),
@@ -20,8 +20,8 @@ SELECT
     $ship AS ship,
     unnest(CAST($codes AS VARCHAR[])) AS code;
 
--- step: profile_clues (view). One row per known part of a profile. Types of ship age in their own ways, so type
--- and age together are a clue as well.
+-- step: profile_clues (view). One row per known part of a profile. Types of ship age in their own ways, so
+-- type and age together are a clue as well.
 WITH parts AS NOT MATERIALIZED (SELECT * FROM {profiles}),
 
 clues AS NOT MATERIALIZED (
@@ -51,7 +51,9 @@ clues AS NOT MATERIALIZED (
     UNION ALL
     SELECT
         inspection_id,
-        unnest(['flag=' || flag, 'deadweight_band=' || deadweight_band, 'tonnage_band=' || tonnage_band]) AS clue,
+        unnest(
+            ['flag=' || flag, 'deadweight_band=' || deadweight_band, 'tonnage_band=' || tonnage_band]
+        ) AS clue,
         'ship' AS kind
     FROM parts
     WHERE coalesce(flag, deadweight_band, tonnage_band) IS NOT NULL
@@ -162,7 +164,8 @@ SELECT
 FROM {questions}
 INNER JOIN {asked_clues} ON questions.ship = asked_clues.inspection_id;
 
--- step: clue_uses (view). One row per distinct thing that was stated, and whether the history has a rule from it.
+-- step: clue_uses (view). One row per distinct thing that was stated, and whether the history has a rule from
+-- it.
 SELECT
     concat_ws(' ', c.clue, names.name) AS text,
     c.clue IN (SELECT t.clue FROM {clue_rules} AS t) AS is_used

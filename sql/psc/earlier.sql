@@ -68,7 +68,9 @@ compared AS (
         details.differs OR coalesce(
             CASE
                 WHEN has_stored_codes AND has_new_codes
-                    THEN new_codes.codes_hash <> old_codes.codes_hash OR new_codes.grounds_hash <> old_codes.grounds_hash
+                    THEN
+                        new_codes.codes_hash <> old_codes.codes_hash
+                        OR new_codes.grounds_hash <> old_codes.grounds_hash
                 WHEN has_stored_codes THEN $has_codes AND n.n_deficiencies = 0
                 WHEN NOT has_new_codes
                     THEN $has_counts AND o.n_deficiencies > 0 AND n.n_deficiencies <> o.n_deficiencies
@@ -80,7 +82,8 @@ compared AS (
     FROM {details}
     INNER JOIN {shared} AS n ON details.inspection_id = n.inspection_id AND n._origin <> $stored
     INNER JOIN {shared} AS o ON details.inspection_id = o.inspection_id AND o._origin = $stored
-    LEFT JOIN codes AS new_codes ON details.inspection_id = new_codes.inspection_id AND NOT new_codes.is_stored
+    LEFT JOIN codes AS new_codes
+        ON details.inspection_id = new_codes.inspection_id AND NOT new_codes.is_stored
     LEFT JOIN codes AS old_codes ON details.inspection_id = old_codes.inspection_id AND old_codes.is_stored
 )
 

@@ -1,11 +1,14 @@
 -- Holds out some inspections, hides one item of each, and counts how often the suggestions hold it.
 -- inputs: inspections(inspection_id, inspection_date), deficiencies(inspection_id, code, code_number),
 --     profile_clues(inspection_id, clue, kind), ranked(question, rank, item_no)
--- outputs: split_date, training, training_deficiencies, training_clues, questions, question_clues, hits, evaluation, printed
+-- outputs: split_date, training, training_deficiencies, training_clues, questions, question_clues, hits,
+--     evaluation, printed
 -- portable: no
+-- Quoted names are printed as headings.
+-- noqa: disable=RF05,RF06
 
--- step: split_date (view). One row: the last day of the earlier four fifths of the inspections, if most have a
--- date and some are later.
+-- step: split_date (view). One row: the last day of the earlier four fifths of the inspections, if most have
+-- a date and some are later.
 SELECT
     CASE
         WHEN
@@ -15,8 +18,8 @@ SELECT
     END AS last_day
 FROM {inspections};
 
--- step: split. One row per inspection. It is held out if it is later than $last_day or, without that, in a seeded
--- fifth. In a split by date, an inspection with no date is on neither side.
+-- step: split. One row per inspection. It is held out if it is later than $last_day or, without that, in a
+-- seeded fifth. In a split by date, an inspection with no date is on neither side.
 SELECT
     inspection_id,
     CASE
@@ -76,7 +79,8 @@ SELECT
     i.item AS clue,
     'found' AS kind
 FROM {questions}
-INNER JOIN {held_out_items} AS i ON questions.inspection_id = i.inspection_id AND questions.hidden_item <> i.item
+INNER JOIN {held_out_items} AS i
+    ON questions.inspection_id = i.inspection_id AND questions.hidden_item <> i.item
 UNION ALL
 SELECT
     questions.question,
@@ -97,10 +101,12 @@ SELECT
     count(*) FILTER (WHERE ranked.rank <= lengths.top) AS hits
 FROM {questions}
 CROSS JOIN lengths
-LEFT JOIN {ranked} ON questions.question = ranked.question AND CAST(questions.hidden_item AS INTEGER) = ranked.item_no
+LEFT JOIN {ranked}
+    ON questions.question = ranked.question AND CAST(questions.hidden_item AS INTEGER) = ranked.item_no
 GROUP BY lengths.top;
 
--- step: evaluation. One row per method and length, against always suggesting the commonest items not yet found.
+-- step: evaluation. One row per method and length, against always suggesting the commonest items not yet
+-- found.
 SELECT
     h.method,
     h.top,

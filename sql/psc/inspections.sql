@@ -1,6 +1,7 @@
 -- Checks and counts the inspections. A description is one distinct thing that a file says of an inspection,
 -- so an inspection has several if its rows differ or if it is in several files.
--- inputs: descriptions(inspection_id, _origin, imo, inspection_date, ship_name, ship_type, flag, port, detained),
+-- inputs:
+--     descriptions(inspection_id, _origin, imo, inspection_date, ship_name, ship_type, flag, port, detained),
 --     listed(inspection_id, code, code_number, ground_for_detention, origin),
 --     inspections(inspection_id, inspection_date, detained, from_detention_list, n_deficiencies),
 --     described(n_deficiencies, _listed)
@@ -151,7 +152,8 @@ SELECT
 FROM numbered
 GROUP BY inspection_id, code, code_number, repetition;
 
--- step: miscounted (view). One row: the inspections whose stated number of deficiencies is not that of their codes.
+-- step: miscounted (view). One row: the inspections whose stated number of deficiencies is not that of their
+-- codes.
 SELECT count(*) AS miscounted
 FROM {described}
 WHERE _listed > 0 AND _listed <> n_deficiencies;

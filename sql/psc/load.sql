@@ -1,13 +1,14 @@
 -- Gives the tables that `load psc` stores. The inspections and deficiencies include those of earlier loads.
--- inputs: inspections(inspection_id, imo, imo_is_valid), deficiencies(inspection_id, code, ground_for_detention),
---     codes(code), names(item, name, is_listed), rejects(reason, file, row_number, row_text),
---     earlier_codes(code, name), earlier_categories(category, name),
---     earlier_rejects(reason, file, row_number, row_text)
+-- inputs: inspections(inspection_id, imo, imo_is_valid),
+--     deficiencies(inspection_id, code, ground_for_detention), codes(code), names(item, name, is_listed),
+--     rejects(reason, file, row_number, row_text), earlier_codes(code, name),
+--     earlier_categories(category, name), earlier_rejects(reason, file, row_number, row_text)
 -- outputs: stored_inspections, stored_deficiencies, stored_codes, stored_categories, stored_ship_types,
 --     stored_rejects, invalid_imos, top_codes
 -- portable: no
 
--- step: all_names (view, when has_earlier). One row per code or category. Only `--codes` replaces a stored name.
+-- step: all_names (view, when has_earlier). One row per code or category. Only `--codes` replaces a stored
+-- name.
 WITH earlier AS (
     SELECT
         code AS item,

@@ -3,6 +3,8 @@
 --     deficiencies(code_number), names(item, name)
 -- outputs: profile, category_profile, printed_profile, printed_categories, totals
 -- portable: no
+-- Quoted names are printed as headings.
+-- noqa: disable=RF05,RF06
 
 -- step: sums. One row per group. Where a list of detentions is mixed with full inspections, only the full
 -- inspections count towards the detention figures.
@@ -149,7 +151,7 @@ SELECT
     ave_def_detained,
     def_per_det,
     position > 1 AS is_of_full_inspections,
-    (SELECT count(*) FROM {profile}) - (SELECT count(*) FROM {printed_profile}) AS hidden_groups
+    count(*) OVER () - (SELECT count(*) FROM {printed_profile}) AS hidden_groups
 FROM {profile}
 ORDER BY ($is_mixed AND dimension = 'source' AND value = 'full inspections') DESC, position ASC
 LIMIT 1;

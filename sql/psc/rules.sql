@@ -1,9 +1,11 @@
 -- Makes the network of the rules, and the tables that `psc rules` prints.
 -- inputs: mined_rules(antecedent, consequent), itemsets(items, size, count), small_sets(items, count),
---     rules(rule_id, setting_id, stratum, antecedent, consequent, count, confidence, base_rate, lift, excess),
+--     rules(rule_id, setting_id, stratum, antecedent, consequent, count, confidence, base_rate, excess),
 --     names(item, name), settings(setting_id)
 -- outputs: listed_small_sets, needed_sets, setting, network, top_rules, first_settings, totals
 -- portable: no
+-- Quoted names are printed as headings.
+-- noqa: disable=RF05,RF06
 
 -- step: listed_small_sets. The counts of single items and pairs, where the engine lists every frequent set.
 SELECT
@@ -12,7 +14,8 @@ SELECT
 FROM {itemsets}
 WHERE size <= 2;
 
--- step: needed_sets. The sets to count where it does not: each item of a rule, and each pair of an item on its left and one on its right.
+-- step: needed_sets. The sets to count where it does not: each item of a rule, and each pair of an item on
+-- its left and one on its right.
 WITH links AS (
     SELECT
         consequent,

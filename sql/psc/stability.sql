@@ -2,7 +2,8 @@
 -- inputs: periods(inspection_id, value), baskets(basket, item), labels(item, label), sets(items),
 --     rules(rule_id, setting_id, stratum, antecedent, consequent), set_counts(items, position, count),
 --     top_rules(rule_id, where_found, also_found)
--- outputs: rule_sets, period_sizes, bitmaps, numbered_sets, set_sizes, rule_periods, stability, totals, printed
+-- outputs: rule_sets, period_sizes, bitmaps, numbered_sets, set_sizes, rule_periods, stability, totals,
+--     printed
 -- portable: no
 
 -- step: rule_sets. The two sides of each rule, and both together.
@@ -87,7 +88,8 @@ CROSS JOIN {period_sizes} AS p
 LEFT JOIN {set_counts} AS whole
     ON list_sort(rules.antecedent || rules.consequent) = whole.items AND p.position = whole.position
 LEFT JOIN {set_counts} AS left_side ON rules.antecedent = left_side.items AND p.position = left_side.position
-LEFT JOIN {set_counts} AS right_side ON rules.consequent = right_side.items AND p.position = right_side.position;
+LEFT JOIN {set_counts} AS right_side
+    ON rules.consequent = right_side.items AND p.position = right_side.position;
 
 -- step: rule_periods. The same, with the measures. The count threshold applies as a share of the period.
 SELECT
@@ -107,7 +109,8 @@ FROM {counted}
 ORDER BY rule_id, position;
 
 -- step: stability. One row per rule, with the chi-square test that its confidence is the same in all periods.
--- Pearson's statistic and the likelihood ratio each overstate some kinds of small count, so the smaller is used.
+-- Pearson's statistic and the likelihood ratio each overstate some kinds of small count, so the smaller is
+-- used.
 WITH pooled AS (
     SELECT
         *,
@@ -145,12 +148,16 @@ FROM tested
 ORDER BY rule_id;
 
 -- step: totals (view). One row.
+WITH p AS (
+    SELECT count(DISTINCT period) AS n_periods FROM {rule_periods}
+)
+
 SELECT
     coalesce(min(p.n_periods), 0) AS n_periods,
     count(*) FILTER (WHERE stability.has_changed) AS changed,
     count(*) FILTER (WHERE stability.periods_met = p.n_periods) AS always_met
 FROM {stability}
-CROSS JOIN (SELECT count(DISTINCT period) AS n_periods FROM {rule_periods}) AS p;
+CROSS JOIN p;
 
 -- step: printed (view). The top rules, for the printout.
 SELECT

@@ -4,6 +4,8 @@
 --     questions(question, ship), question_clues(question, clue, kind), names(item, name)
 -- outputs: base_rates, clue_rules, weighted_clues, ranked, suggestion_rules, suggestions, totals, printed
 -- portable: no
+-- Quoted names are printed as headings.
+-- noqa: disable=RF05,RF06
 
 -- step: items. One row per distinct item of a past inspection.
 SELECT DISTINCT
@@ -26,8 +28,8 @@ SELECT
 FROM {question_clues}
 GROUP BY clue;
 
--- step: clue_inspections. One row per such clue and past inspection that has it. AIS knows only the broad types
--- "tanker" and "cargo ship", and each of those stands for all of its types.
+-- step: clue_inspections. One row per such clue and past inspection that has it. AIS knows only the broad
+-- types "tanker" and "cargo ship", and each of those stands for all of its types.
 WITH broad_types AS (
     SELECT
         'ship_type=' || unnest($ais_types) AS broad,
@@ -74,9 +76,9 @@ SELECT DISTINCT
 FROM {items}
 INNER JOIN found ON items.item_no = found.item_no AND found.is_category;
 
--- step: clue_rules. One row per rule from a clue to an item that was seen with it. Its confidence is smoothed by
--- $smoothing inspections at the base rate. The log of the smoothed lift is then gain + loss, where the loss is
--- the same for all items, so a pair that was never seen needs no row.
+-- step: clue_rules. One row per rule from a clue to an item that was seen with it. Its confidence is smoothed
+-- by $smoothing inspections at the base rate. The log of the smoothed lift is then gain + loss, where the
+-- loss is the same for all items, so a pair that was never seen needs no row.
 WITH totals AS (
     SELECT
         clue_no,
@@ -107,8 +109,9 @@ INNER JOIN totals ON pairs.clue_no = totals.clue_no
 INNER JOIN {clues} ON pairs.clue_no = clues.clue_no
 INNER JOIN {base_rates} ON pairs.item_no = base_rates.item_no;
 
--- step: weighted_clues. One row per clue of a question, with its weight. Deficiencies found together repeat each
--- other's news, so each of k counts 1 / sqrt(k). Type and age count for little alone where they count together.
+-- step: weighted_clues. One row per clue of a question, with its weight. Deficiencies found together repeat
+-- each other's news, so each of k counts 1 / sqrt(k). Type and age count for little alone where they count
+-- together.
 SELECT
     question,
     clue,
@@ -123,8 +126,8 @@ SELECT
 FROM {question_clues}
 WHERE list_contains($kinds, kind) AND clue IN (SELECT r.clue FROM {clue_rules} AS r);
 
--- step: ranked. One row for each of the best $top items of the questions numbered $first to $last, without those
--- already found. Terms are summed as whole billionths, so that their order cannot change a rank.
+-- step: ranked. One row for each of the best $top items of the questions numbered $first to $last, without
+-- those already found. Terms are summed as whole billionths, so that their order cannot change a rank.
 WITH terms AS (
     SELECT
         CAST(q.question AS INTEGER) AS question,
@@ -178,8 +181,8 @@ SELECT
     round(exp(unnest(billionths) / 1e9) / all_odds, 6) AS score
 FROM best;
 
--- step: suggestion_rules. One row per rule that bears on a suggestion, with exact counts. `effect` is the factor
--- by which it changed the suggestion's odds, after smoothing and weighting.
+-- step: suggestion_rules. One row per rule that bears on a suggestion, with exact counts. `effect` is the
+-- factor by which it changed the suggestion's odds, after smoothing and weighting.
 SELECT
     questions.ship,
     ranked.rank,

@@ -2,14 +2,14 @@
 -- category or code is its own number, and attributes are numbered from 100,001.
 -- inputs: deficiencies(inspection_id, code_number), codes(code, code_number),
 --     inspections(inspection_id, detained, from_detention_list, n_deficiencies),
---     attributes(inspection_id, dimension, value), strata(inspection_id, value, n_deficiencies), names(item, name),
---     periods(inspection_id, value)
+--     attributes(inspection_id, dimension, value), strata(inspection_id, value, n_deficiencies),
+--     names(item, name), periods(inspection_id, value)
 -- outputs: with_outcome, labels, baskets, exclusive_pairs, left_only_items, size_counts, stratum_sizes,
 --     stratified_baskets, stratum_baskets, stratum_periods, stratum_counts, one_period, named_items
 -- portable: no
 
--- step: with_outcome. The inspections that can tell what leads to detention. An unknown outcome is no release,
--- and a list of detentions beside full inspections would raise every confidence.
+-- step: with_outcome. The inspections that can tell what leads to detention. An unknown outcome is no
+-- release, and a list of detentions beside full inspections would raise every confidence.
 SELECT *
 FROM {inspections}
 WHERE detained IS NOT NULL AND NOT ($is_mixed AND from_detention_list);
@@ -120,9 +120,11 @@ SELECT
     periods.inspection_id,
     periods.value
 FROM {periods}
-SEMI JOIN {strata} ON periods.inspection_id = strata.inspection_id AND coalesce(strata.value, 'unknown') = $stratum;
+SEMI JOIN {strata}
+    ON periods.inspection_id = strata.inspection_id AND coalesce(strata.value, 'unknown') = $stratum;
 
--- step: stratum_counts (view). The number of deficiencies of each inspection of one stratum, in the form of a period.
+-- step: stratum_counts (view). The number of deficiencies of each inspection of one stratum, in the form of a
+-- period.
 SELECT
     inspection_id,
     CAST(n_deficiencies AS VARCHAR) AS value

@@ -71,6 +71,7 @@ def test_an_edge_has_the_figures_of_its_own_pair(options):
 
 
 @pytest.mark.parametrize("options", [{}, {"by": "port"}, {"thresholds": ["0.02,0.3", "0.05,0.4"]}])
+@pytest.mark.slow
 def test_periods_equal_brute_force(options):
     chance, baskets = random.Random(1), worn_ships(1, 700)
     years = [chance.choice([2018, 2019, 2019, 2020, None]) for _ in baskets]

@@ -113,11 +113,11 @@ def test_rows_with_lists_need_no_id(file_of):
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        (["ship type,code", "tug,07105", "tug,10111"], "--column inspection_id"),
+        (["ship type,code", "tug,07105", "tug,10111"], "inspection_id=NAME"),
         (["id,code", "1,fire", "2,smoke", "3,07105"], "malformed code"),
         (["id,imo,code", "1,9500091,07105", "1,9587788,10111"], "two ships"),
-        (["id,date,code", "1,01/02/2024,07105"], "--time-format"),
-        (["id,remark", "1,none"], "--column code"),
+        (["id,date,code", "1,01/02/2024,07105"], "time_format"),
+        (["id,remark", "1,none"], "code=NAME"),
     ],
 )
 def test_refusals_name_the_cause(file_of, lines, message):
@@ -260,3 +260,22 @@ def test_nested_json(file_of):
         for key, held, kind in INSPECTIONS
     ]
     assert tables_of(load_psc(file_of(json.dumps(records), name="input.json"))) == (INSPECTIONS, DEFICIENCIES)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["port,deficiencies", "Hull,3", "Vigo,4", "Total,7"],
+        ["office,imo,date,deficiencies", "A,9074729,2020-01-13,3", "B,9176187,2020-01-14,4", "Sum,,,7"],
+    ],
+)
+def test_a_total_of_the_counts_is_a_reject(file_of, lines):
+    result = load_psc(file_of(*lines))
+    assert sorted(result.inspections.select("n_deficiencies").fetchall()) == [(3,), (4,)]
+    assert len(result.rejects.fetchall()) == 1
+
+
+@pytest.mark.parametrize("built", ["1999", "1999-03-11", "11/03/1999", "19990311", "36230"])
+def test_spellings_of_the_year_of_build(file_of, built):
+    result = load_psc(file_of("id,keel laid,code", f"1,{built},07105"))
+    assert result.inspections.select("build_year").fetchall() == [(1999,)]

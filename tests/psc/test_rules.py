@@ -93,6 +93,7 @@ def test_several_thresholds_in_one_pass_equal_separate_runs():
     assert ids == list(range(1, len(ids) + 1))
 
 
+@pytest.mark.slow
 def test_a_stratum_equals_a_run_on_its_rows():
     baskets, ports = random_baskets(3, 90), ["O'Hara; --", "Hull", None] * 30
     table = table_of(baskets, port=ports)
@@ -181,6 +182,7 @@ def test_only_clean_inspections_give_empty_tables():
     assert "confidence" in result.rules.columns
 
 
+@pytest.mark.slow
 def test_row_order_and_threads_change_nothing():
     table = table_of(random_baskets(5, 200), flag=["A", "B"] * 100)
     backwards = table.take(list(range(len(table)))[::-1])
@@ -190,6 +192,7 @@ def test_row_order_and_threads_change_nothing():
 
 
 @pytest.mark.parametrize(("level", "digits", "count"), [("category", 2, 224), ("code", 5, 30)])
+@pytest.mark.slow
 def test_tokyo_rules_equal_efficient_apriori(tokyo, level, digits, count):
     codes = f"list(DISTINCT left(code, {digits})) FILTER (code IS NOT NULL)"
     rows = duckdb.read_parquet(str(tokyo)).aggregate(codes, "inspection_id").fetchall()

@@ -112,6 +112,7 @@ def test_too_little_to_evaluate(file_of):
         psc_suggest(file_of("id,code", "1,07105"), evaluate=True)
 
 
+@pytest.mark.slow
 def test_tokyo_top_five_beat_the_commonest_by_half(tokyo):
     rows = psc_suggest(tokyo, evaluate=True).evaluation.filter("top = 5")
     assert dict(rows.select("method, times_commonest").fetchall())["suggest"] >= 1.5

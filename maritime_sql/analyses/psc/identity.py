@@ -47,12 +47,14 @@ def inspection_id(layout: Layout, values: dict[str, str], *, prefix: str | None,
     elif _has_one_row_each(layout, values["code"]):
         # The id must not depend on the order of the rows, nor recur in another file.
         digest = "md5(CAST(sum(md5_number_lower(_text)) OVER (PARTITION BY _file) AS VARCHAR) || _text)"
-        return f"left({digest}, 16) || '-' || row_number() OVER (PARTITION BY _file, _text)"
+        own = f"left({digest}, 16) || '-' || row_number() OVER (PARTITION BY _file, _text)"
+        return f"CASE WHEN is_total_row({raw.text(next(iter(raw.columns)))}) IS NOT TRUE THEN {own} END"
     else:
         raise layout.found.refusal("inspection_id")
 
     heading = [raw.text(layout.fields[field]) for field in _HEADING_FIELDS if field in layout.fields]
-    if not heading:
+    # Without codes, a further row has nothing to add, and may be a total.
+    if not (heading and layout.code_columns):
         return own
     # A heading row with no id starts an inspection too, whose rows are all rejects.
     started = f"coalesce({own}, CASE WHEN coalesce({', '.join(heading)}) IS NOT NULL THEN '' END)"

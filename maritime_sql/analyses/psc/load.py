@@ -7,6 +7,7 @@ from maritime_sql.analyses.psc.history import totals_of
 from maritime_sql.analyses.psc.outcomes import caveats_of
 from maritime_sql.analyses.psc.reference import reference_columns
 from maritime_sql.engine.duck import DuckRunner
+from maritime_sql.engine.tables import Outputs
 from maritime_sql.errors import InputError
 from maritime_sql.options.psc import LoadPscOptions
 from maritime_sql.results.datasets import PSC
@@ -26,7 +27,7 @@ def load_psc(runner: DuckRunner, source: object, options: LoadPscOptions) -> Fin
     facts = given.facts | runner.output("psc/load", "invalid_imos", inspections=given.inspections).record()
 
     inspections, deficiencies, whole = given.inspections, given.deficiencies, given.facts
-    earlier = PSC.earlier(runner) or {}
+    earlier = PSC.earlier(runner) or Outputs()
     if earlier:
         inspections, deficiencies, changes = add_to_earlier(
             runner, files, given, earlier, options.update, options.ids

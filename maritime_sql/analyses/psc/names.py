@@ -45,7 +45,7 @@ def resolve_item(names: Table, text: str, option: str, level: str) -> str:
     if number := re.fullmatch(r"\s*([0-9]{1,2}|[0-9]{5}|[1-9][0-9]{3})(?:\.0+)?\s*", text):
         return number[1].zfill(2 if len(number[1]) <= 2 else 5)
     wanted = _words(text)
-    known = {item: name for item, name, _ in sorted(names.rows())}
+    known: dict[str, str] = {item: name for item, name, _ in sorted(names.rows())}
     matches = [item for item, name in known.items() if wanted and _words(name) == wanted]
     # "ISM" names both a category and a code.
     matches = [item for item in matches if (len(item) == 2) == (level == "category")] or matches

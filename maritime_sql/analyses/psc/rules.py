@@ -25,8 +25,8 @@ _SETTINGS_SHOWN = 12
 def psc_rules(runner: DuckRunner, source: object, options: PscRulesOptions) -> Findings:
     """Frequent sets and rules among deficiencies, and the edges of their network."""
     opened = open_source(runner, source, options)
-    named = {"attribute": options.attribute, "by": [options.by], "stability": [options.stability]}
-    named = {option: list(filter(None, names)) for option, names in named.items()}
+    given = {"attribute": options.attribute, "by": [options.by], "stability": [options.stability]}
+    named = {option: [name for name in names if name] for option, names in given.items()}
     dimensions = Dimensions.of(opened.columns if any(named.values()) else (), options)
     attributes, by, period = (dimensions.resolve(names, option) for option, names in named.items())
     history = opened.read(columns_behind([*attributes, *by, *period])).coded(runner)
@@ -149,9 +149,7 @@ def _previews(
         first = runner.output(
             "psc/rules", "first_settings", settings=tables["settings"], most=_SETTINGS_SHOWN
         )
-        previews.append(
-            ("Settings, in order from the first", summary.without(runner, first, hidden))
-        )
+        previews.append(("Settings, in order from the first", summary.without(runner, first, hidden)))
     if not tables["rules"]:
         return previews
     top = runner.run("psc/rules", "top_rules", "totals", rules=tables["rules"], names=names)

@@ -71,6 +71,9 @@ def _parsed(raw: RawTable, field: str, column: str, zone: str) -> str:
             time = raw.time(column)
             local = time if zone == "UTC" else f"timezone({literal(zone)}, CAST({time} AS TIMESTAMPTZ))"
             return f"CAST({local} AS DATE)"
+        case "year" if raw.sample[column].is_mostly(r"[1-5]\d{4}(\.0+)?"):
+            # A spreadsheet writes a date as its number of days since 1899.
+            return f"year(DATE '1899-12-30' + try_cast({raw.number(column)} AS USMALLINT))"
         case "year" if is_integer(raw.columns[column]):
             year = identifier(column)
             return f"CAST(CASE WHEN {year} BETWEEN 1800 AND 2099 THEN {year} END AS BIGINT)"
