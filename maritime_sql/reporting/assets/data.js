@@ -55,7 +55,8 @@ const fixed = (digits) =>
   new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }).format;
 const [whole, tenths, hundredths] = [0, 1, 2].map(fixed);
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+const listFormat = new Intl.ListFormat("en-GB");
+const listed = (names) => listFormat.format(names);
 const isoTime = (seconds) => new Date(seconds * 1000).toISOString().replace("T", " ");
 
 function duration(seconds) {

@@ -3,7 +3,7 @@
 const panel = document.getElementById("explorer");
 const part = (name) => panel.querySelector(`.${name}`);
 const eventTables = [...tables.values()].filter(({ shows, values }) => shows === "event" && values.start_ts);
-const MOST_BARS = 400;
+const LANE_STEPS = 500;
 const MOST_NAMED_SHIPS = 10;
 const REPLAY_S = 40;
 let explorerMap, shownLayer, shownScene, shownSubject;
@@ -226,11 +226,18 @@ function timelineLanes({ ships: members, from, to, spans, spanName }) {
     const { start_ts: starts, end_ts: ends } = table.values;
     const rows = rowsOfShips(table, members).filter((row) => starts[row] <= to && ends[row] >= from);
     const isChosen = (row) => selection.table === table && selection.row === row;
-    const shown = rows.filter((row, at) => at < MOST_BARS || isChosen(row));
+    // Of the bars that would cover the same part of a lane, one is enough.
+    const extent = (row) =>
+      [starts[row], ends[row]].map((time) => Math.round((percent(time) / 100) * LANE_STEPS)).join();
+    const shown = [...new Map(rows.map((row) => [isChosen(row) ? "chosen" : extent(row), row])).values()];
     const bars = shown.map((row) =>
       bar(
         { from: starts[row], to: ends[row] },
-        { href: rowLink(table, row), title: rowSummary(table, row), className: isChosen(row) ? "chosen" : "" },
+        {
+          href: rowLink(table, row),
+          onpointerenter: ({ target }) => (target.title = rowSummary(table, row)),
+          className: isChosen(row) ? "chosen" : "",
+        },
       ),
     );
     return [table.title, bars];
@@ -278,6 +285,7 @@ function shipMarker({ ship, turn, colour }) {
     weight: 1.6,
     fillColor: colour,
     className: "ship",
+    pane: "markerPane",
   });
   const describe = () => {
     const { silentSince } = marker.position;
@@ -308,12 +316,11 @@ function showOnMap(subject, scene) {
   explorerMap ??= baseMap(part("map"));
   explorerMap.invalidateSize({ pan: false });
   shownLayer?.remove();
-  const marks = scene.dots.map(({ place }) => place);
+  const bounds = L.latLngBounds(scene.dots.map(({ place }) => place));
   // A set's ships may sail far between meetings, so its map is fitted to the meetings alone.
-  const places = subject.spanName
-    ? marks
-    : [...marks, ...scene.lines.filter((line) => line !== subject.zone).flatMap(({ pieces }) => pieces.flat())];
-  explorerMap.fitBounds(places, { maxZoom: 14, padding: [28, 28], animate: false });
+  const fitted = subject.spanName ? [] : scene.lines.filter((line) => line !== subject.zone);
+  for (const piece of fitted.flatMap(({ pieces }) => pieces)) bounds.extend(L.latLngBounds(piece));
+  explorerMap.fitBounds(bounds, { maxZoom: 14, padding: [28, 28], animate: false });
   shownLayer = sceneLayer(scene).addTo(explorerMap);
   markers = scene.ships.map(shipMarker);
 }

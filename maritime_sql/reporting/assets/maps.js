@@ -132,7 +132,8 @@ function baseMap(holder) {
 function sceneLayer({ lines = [], dots = [], colours, raster }, renderer) {
   const layers = raster ? [L.imageOverlay(raster.url, raster.bounds, { className: "density" })] : [];
   // Long tracks are drawn thinner, so that one does not hide another.
-  const thinning = lines.reduce((points, { pieces }) => points + pieces.flat().length, 0) > 1500 ? 0.55 : 1;
+  const thinning =
+    lines.flatMap(({ pieces }) => pieces).reduce((points, piece) => points + piece.length, 0) > 1500 ? 0.55 : 1;
   for (const { series, pieces, isFaint, isDashed } of lines) {
     const style = {
       weight: thinning * (isFaint ? 1.5 : 2.6),

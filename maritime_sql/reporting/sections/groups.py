@@ -110,8 +110,8 @@ def _findings(stored: Stored, first: Row) -> list[Finding]:
     if "travels_together" in first and (
         n_milling := stored.select(_TABLE, "", "NOT travels_together").count()
     ):
-        how_many = "all" if n_milling == stored[_TABLE].count() else f"{n_milling:,}"
-        milling = f" In {how_many} of them, the ships only milled about one place."
+        how_many = "each" if n_milling == stored[_TABLE].count() else f"{n_milling:,} of them"
+        milling = f" In {how_many}, the ships only milled about one place."
     return [
         Finding(
             f"Ships stayed together in {listed(kinds)}.{milling} The largest had "
