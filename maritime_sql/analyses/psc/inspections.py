@@ -81,12 +81,13 @@ def standard_form(runner: Runner, rows: Table, columns: Collection[str], **given
     codes = {name: null_of(name) for name in _RESPELT}
     for name in _RESPELT.keys() & columns:
         form[name], codes[name] = _respelt(runner, rows, name)
+    imo = f"try_cast({column('imo')} AS BIGINT)"
     form["ship_type_code"] = codes["ship_type"]
     form |= {name: column(name) for name in sorted(columns) if name not in INSPECTION_FIELDS}
     form |= {
         "n_deficiencies": column("n_deficiencies"),
         "flag_code": codes["flag"],
-        "imo_is_valid": f"is_valid_imo({form['imo']})",
+        "imo_is_valid": f"{imo} BETWEEN 1000000 AND 9999999 AND has_imo_check_digit({imo})",
         "from_detention_list": f"coalesce({column('from_detention_list')}, FALSE)",
     }
     return select(runner, "inspections", form | given, "FROM {rows} AS r", rows=rows)

@@ -83,7 +83,9 @@ def psc_rules(runner: DuckRunner, source: object, options: PscRulesOptions) -> F
 
     tables = settings.tables() | {"items": items.named_items, "rules_rejects": history.rejects}
     facts = (
-        history.facts | settings.facts() | {"targets_detention": with_detention, "period": "".join(period)}
+        history.facts
+        | settings.facts()
+        | {"level": options.level, "targets_detention": with_detention, "period": "".join(period)}
     )
     previews = _previews(runner, tables, history.names, facts, is_stratified=bool(by))
     return Findings(

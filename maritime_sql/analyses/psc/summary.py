@@ -278,9 +278,12 @@ def _chance(facts: Facts) -> str:
     )
     if not facts["shuffled_rules"]:
         return f"{verdict}, allowing for the number of rules tried."
+    finer = " --level code looks for rules among single codes." * (
+        not beating and facts["level"] == "category"
+    )
     return (
         f"{verdict}. A ship with many deficiencies has more of everything, so each rule is compared with "
-        "its lift when the deficiencies are shuffled among the inspections."
+        f"its lift when the deficiencies are shuffled among the inspections.{finer}"
     )
 
 
