@@ -117,6 +117,14 @@ def find_columns(part: Part, table: SampledPart, layout: Layout, *, is_fragment:
     if is_fragment or is_list_of_ships(found):
         # Here a ship may well have only one row.
         found.take(fields["vessel_id"])
+    if not found.get("vessel_id") and "vessel_id" not in found.chosen:
+        # Without an id, a detail that every row gives and that repeats tells the ships apart.
+        details = filter(None, map(found.column, ("imo", "call_sign", "name")))
+        for column in details:
+            is_in_every_row = len(column.values) == len(column.first_values) and "0" not in column.values
+            if is_in_every_row and column.repeats():
+                found.columns["vessel_id"] = column.name
+                break
     return found
 
 

@@ -15,11 +15,10 @@ from maritime_sql.ingest.names import folded
 from maritime_sql.ingest.times import DATE_ALONE, MISFITS, DayOrder, form_of, read_times
 from maritime_sql.ingest.zones import zone_in_header, zone_of, zone_words
 
-_OF_THE_FIX = (
-    r"^(?!.*(^|_)(et[ad]|at[ad]|port)(_|$)"
-    r"|.*(arriv|depart|creat|updat|modif|insert|ingest|load|export|import|built|static))"
-)
+_NOT_OF_THE_VOYAGE = r"^(?!.*(^|_)(et[ad]|at[ad]|port)(_|$)|.*(arriv|depart|built|static))"
 """A header that does not name the time of some other event."""
+_OF_THE_FIX = _NOT_OF_THE_VOYAGE + r"(?!.*(creat|updat|modif|insert|ingest|load|export|import))"
+"""Nor the time at which the row was written, which is only the last resort."""
 _TIME_HEADER = _OF_THE_FIX + r".*(time|date|stamp|epoch|utc|(^|_)(ts|dt|at)(_|$))"
 _ZONE_HEADER = r"time_?zone|(^|_)tz(_|$)|(utc|gmt)_(offset|diff)|offset_(from_)?(utc|gmt)|时区"
 _RECENT_EPOCH = r"1\d{9}(\d{3}){0,3}(\.\d+)?|20\d{12}"
@@ -68,6 +67,7 @@ def take_time(found: Resolved) -> None:
         if not found.get("date"):
             found.take(Field("ts", check=_are_surely_times, pattern=_OF_THE_FIX))
             found.take(fields["ts"]._replace(check=_could_be_times))
+            found.take(Field("ts", check=_are_surely_times, pattern=_NOT_OF_THE_VOYAGE))
     if found.get("ts"):
         found.drop(*TIME_FIELDS[1:])
 

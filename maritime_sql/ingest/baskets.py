@@ -65,7 +65,9 @@ class Baskets(NamedTuple):
 
 def read_transactions(runner: DuckRunner, source: object, options: RulesOptions) -> Baskets:
     if options.baskets:
-        return _from_lines(runner, source, ReadingConfig.of(options))
+        if baskets := _from_lines(runner, source, ReadingConfig.of(options)):
+            return baskets
+        runner.inputs.clear()
     return _from_table(read_table(runner, source, options, rows_from=r"^(items?|products?)(_|$)"))
 
 
@@ -157,7 +159,8 @@ def _from_flags(raw: RawTable, found: Resolved, flags: list[Column]) -> Baskets:
     )
 
 
-def _from_lines(runner: DuckRunner, source: object, config: ReadingConfig) -> Baskets:
+def _from_lines(runner: DuckRunner, source: object, config: ReadingConfig) -> Baskets | None:
+    """None if the input is a matrix of 0 and 1, which is read as a table."""
     if not all(map(is_name, members(source))):
         raise InputError(
             f"{option_name('baskets', True)} reads text files. For a table in memory or a query, "
@@ -172,7 +175,15 @@ def _from_lines(runner: DuckRunner, source: object, config: ReadingConfig) -> Ba
                     "Leave the option out."
                 )
             file = text.as_utf8(packed, config.encoding, reader.scratch)
-            by_delimiter.setdefault(_delimiter(file, config.delimiter), []).append(file)
+            delimiter = _delimiter(file, config.delimiter)
+            if _is_matrix(file, delimiter):
+                if file.origin:
+                    return None
+                raise InputError(
+                    f"{file.label} is a matrix of 0 and 1 with one column per item, not a list of items "
+                    f"per line. Leave out {option_name('baskets', True)}."
+                )
+            by_delimiter.setdefault(delimiter, []).append(file)
         lists = [
             runner.output(
                 _STAGE,
@@ -214,12 +225,10 @@ def _delimiter(file: File, given: str | None) -> str:
             lines_with.update(mark for mark in DELIMITERS for line in lines if mark in line)
             if re.fullmatch(rb"[\d\s]*", block):
                 lines_with.clear()
-    delimiter = given or (max(DELIMITERS, key=lines_with.__getitem__) if lines_with else PADDING)
-    _refuse_a_matrix(file, delimiter)
-    return delimiter
+    return given or (max(DELIMITERS, key=lines_with.__getitem__) if lines_with else PADDING)
 
 
-def _refuse_a_matrix(file: File, delimiter: str) -> None:
+def _is_matrix(file: File, delimiter: str) -> bool:
     """Read as baskets, its items would be 0 and 1."""
     lines = [
         line for line in file.start(BLOCK_BYTES).decode(errors="ignore").splitlines()[:100] if line.strip()
@@ -227,8 +236,5 @@ def _refuse_a_matrix(file: File, delimiter: str) -> None:
     rows = [line.split(None if delimiter == PADDING else delimiter) for line in lines]
     body = [[value.strip() for value in row[1:]] for row in rows[1:]]
     is_even = len(body) > 1 and len({len(row) for row in rows}) == 1 and len(body[0]) > 1
-    if is_even and all(_YES_OR_NO.fullmatch(value) for row in body for value in row) and any(map(any, body)):
-        raise InputError(
-            f"{file.label} is a matrix of 0 and 1 with one column per item, not a list of items per line. "
-            f"Leave out {option_name('baskets', True)}."
-        )
+    written = [value for row in body for value in row]
+    return is_even and any(written) and all(map(_YES_OR_NO.fullmatch, written))

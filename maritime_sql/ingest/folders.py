@@ -29,7 +29,7 @@ _TABLE_FORMATS = {
     ".metadata.json": "an Iceberg table",
 }
 _FOOTER_BYTES = 1 << 14
-_OUTPUT = "output of maritime-sql"
+OUTPUT = "output of maritime-sql"
 
 
 def reason_to_skip(name: str) -> str | None:
@@ -74,7 +74,7 @@ class Finder:
         refuse_table_formats(folder, [entry.name for entry in entries])
         for entry in entries:
             path = entry.path.removeprefix(f".{os.sep}")
-            if reason := _OUTPUT if self._is_output(folders, entry.name) else reason_to_skip(entry.name):
+            if reason := OUTPUT if self._is_output(folders, entry.name) else reason_to_skip(entry.name):
                 self._skipped[path] = reason
             elif entry.is_symlink() and not os.path.exists(path):  # noqa: PTH110 (it may be a loop)
                 self._skipped[path] = "broken link"
@@ -104,7 +104,7 @@ class Finder:
         for match in matches:
             folder, name = os.path.split(match.rstrip(os.sep))
             if not pattern.endswith(os.sep + name) and self._is_output(folders_up_from(folder), name):
-                self._skipped[match] = _OUTPUT
+                self._skipped[match] = OUTPUT
             elif os.path.isdir(match):  # noqa: PTH112
                 yield from self.in_folder(match, folders_up_from(folder))
             elif os.path.exists(match):  # noqa: PTH110

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from maritime_sql.engine.runner import Runner
-from maritime_sql.errors import InputError
+from maritime_sql.errors import InputError, option_name
 from maritime_sql.ingest.archives import copied, unpacked
 from maritime_sql.ingest.files import File, Scratch, partition_values
-from maritime_sql.ingest.folders import Finder, Skipped
+from maritime_sql.ingest.folders import OUTPUT, Finder, Skipped
 from maritime_sql.ingest.formats import Format
 from maritime_sql.ingest.names import listing
 
@@ -32,7 +32,8 @@ def plain_files(
         found = list(_named(name, finder, scratch))
         if not found and not listed:
             others = f" Left out: {listing(f'{Path(each).name} ({why})' for each, why in skipped.items())}."
-            raise InputError(f"{name} holds no data file.{others if skipped else ''}")
+            hint = f" To read it as a store, use {option_name('from_')}." * (OUTPUT in skipped.values())
+            raise InputError(f"{name} holds no data file.{others if skipped else ''}{hint}")
         for file in found:
             if not (twin := originals.twin_of(file)):
                 originals.add(file)

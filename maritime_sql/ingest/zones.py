@@ -33,9 +33,11 @@ def zone_in_header(header: str) -> str | None:
     >>> [zone_in_header(header) for header in ("Timestamp (UTC+8)", "dateTimeUTC", "Local time", "time")]
     ['+08:00', 'UTC', 'local', None]
     """
+    header = re.sub(r"(?i)(utc|gmt)(?:[_ ]?plus[_ ]?|(?=\d))", r"\1+", header)
+    header = re.sub(r"(?i)(utc|gmt)[_ ]?minus[_ ]?", r"\1-", header)
     for written in (
         *_IANA_NAME.findall(header),
-        *re.findall(r"(?i)(?:utc|gmt|[(\[]) ?([+\u2212-] ?\d[\d:.,]*)", header),
+        *re.findall(r"(?i)(?:utc|gmt|[(\[])[ _]?([+\u2212-] ?\d[\d:.,]*)", header),
     ):
         if zone := zone_of(written):
             return zone

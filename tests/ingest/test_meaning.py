@@ -43,6 +43,9 @@ def timed(header, row):
         ("Year,Month,Day,Hour,Minute", "2024,3,13,10,{m}"),
         ("Date,Time (GMT-5)", "03/13/2024,5:0{m}:00 AM"),
         ("Time (UTC+5:30)", "2024-03-13 15:3{m}"),
+        ("timestamp,lastUpdated,ETA", "{m},{t},2024-03-20 04:00:01"),
+        ("report_time,inserted_at", "{t},2024-03-20 04:00:01"),
+        ("time_utc_plus_8", "2024-03-13 18:0{m}"),
         ("time_jst", "2024/03/13 19:0{m}:00"),
         ("Time [America/New_York]", "2024-03-13 06:0{m}"),
         ("Local time,Time (UTC)", "2024-03-13 18:0{m},{t}"),
@@ -120,6 +123,7 @@ def test_a_typed_date_and_time(positions):
     [
         ("OBJECTID,BOAT_KEY", f"{{n}},{SHIP}"),
         ("id,Identifier", f"{{n}},{SHIP}"),
+        ("ship_id,name", f"x{{epoch}},{SHIP}"),
         ("id,ais_mmsi", f"7,{SHIP}"),
         ("seg_id", f"{SHIP}-2024-03-1{{m}}T00:00:00.000000Z-1"),
     ],
@@ -130,7 +134,7 @@ def test_ships(header, row, write, positions):
 
 
 @pytest.mark.parametrize(
-    ("header", "row"), [("id", "{n}"), ("id", "f{epoch}"), ("ship_id,name", "x{epoch},ANNA"), ("seg_id", "a")]
+    ("header", "row"), [("id", "{n}"), ("id", "f{epoch}"), ("ship_id", "{n}"), ("seg_id", "a")]
 )
 def test_what_is_not_a_ship_is_refused(header, row, write, positions):
     with pytest.raises(InputError, match=r"does not fit.*vessel_id=NAME"):

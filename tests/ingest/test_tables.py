@@ -211,6 +211,7 @@ def test_a_workbook(tmp_path):
         ("sep=;\na\u00a0b;c\na b;d\n", True, [["a b", "c"], ["a b", "d"]]),
         ("A,B,C\n1,0,1\n0,0,0\n0,1,\n", False, [["A", "C"], [], ["B"]]),
         ("ship;A;B\nx;True;False\ny;True;True\n", False, [["A"], ["A", "B"]]),
+        ("A,B,C\n1,0,1\n0,1,1\n", True, [["A", "C"], ["B", "C"]]),
         ("tid,A,B\n7,yes,no\n8,no,yes\n", False, [["A"], ["B"]]),
         (
             '{"id": 1, "items": [{"product": "a"}, {"product": "b"}]}\n{"id": 2, "items": []}',
@@ -242,7 +243,7 @@ def test_baskets_given_as_a_table_are_refused(write):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        ("A,B,C\n1,0,1\n0,1,1\n", {"baskets": True}, "matrix of 0 and 1"),
+        ("1,0,1\n0,1,1\n1,1,0\n", {"baskets": True}, "no header"),
         ("1,0,1\n0,1,1\n", {}, "no header"),
         ("A,B,C\n" + "1,0,1\n" * 2_000 + "1,0,2\n", {}, "Row 2,002 .* '2' in the column C"),
     ],
