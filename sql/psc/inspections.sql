@@ -107,7 +107,7 @@ FROM {descriptions};
 SELECT
     origin,
     count(*) AS inspections,
-    bool_and(detained) AS are_all_detained
+    count(*) FILTER (WHERE detained) AS detentions
 FROM {outcomes}
 WHERE detained IS NOT NULL
 GROUP BY origin

@@ -96,3 +96,9 @@ def test_the_mark_survives_an_export(listed, full):
 def test_the_real_list_and_the_real_inspections(shared):
     files = sorted((shared / "data" / "psc").glob("tokyo_mou_*.csv"))
     assert figures(psc_profile(files), "all", "inspections, ave_det") == (235, 1 / 77)
+
+
+def test_files_that_are_split_by_outcome_are_one_data_set(file_of, listed):
+    released = file_of(HEADER, *(f"R{n},no,bulker," for n in range(570)))
+    result = psc_profile([listed, released])
+    assert (figures(result, "all", "ave_det"), result.run.caveats) == ((0.05,), [])

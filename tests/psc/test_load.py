@@ -177,6 +177,8 @@ def test_analyses_give_the_same_from_the_database(synthetic, tmp_path):
 def test_names_come_from_the_codes_file_then_the_input_then_the_paper(file_of):
     rows = ["1,03107 - WATER/WEATHERTIGHT CONDITIONS - Doors (Register (R))", "1,10103 - Radar", "1,10111"]
     codes = file_of("Code,Description", "10103,Radar écran", name="codes.csv", encoding="cp1252")
+    with pytest.raises(InputError, match="codes_encoding='cp1252'"):
+        load_psc(file_of("id,deficiency", *rows), codes=codes)
     result = load_psc(file_of("id,deficiency", *rows), codes=codes, codes_encoding="cp1252")
     names = dict(result.codes.select("code, name").fetchall())
     assert [names[code] for code in ("03107", "10103", "10111")] == ["Doors", "Radar écran", "charts"]

@@ -24,8 +24,15 @@ def name_items(
     if not code_file:
         return runner.output("psc/names", "names", has_code_list=False, **known), {}
     from maritime_sql.ingest.tables import read_side_file
+    from maritime_sql.ingest.text import EncodingError
 
-    raw = read_side_file(runner, code_file, "--codes", encoding=encoding)
+    try:
+        raw = read_side_file(runner, code_file, option_name("codes"), encoding=encoding)
+    except InputError as error:
+        if not isinstance(error.__cause__, EncodingError):
+            raise
+        hint = f"Name its encoding, such as {option_name('codes_encoding', 'cp1252')}."
+        raise InputError(f"{option_name('codes')}: {error.__cause__.cause} {hint}") from error
     code, name = match(raw.columns, _CODE_HEADERS), match(raw.columns, _NAME_HEADERS)
     if not (code and name):
         raise InputError(

@@ -10,6 +10,8 @@ from maritime_sql.results.caveats import Caveat
 
 # A few percent of inspections end in detention, so this many in a row are no accident.
 _SHORTEST_DETENTION_LIST = 3
+# Nor are this many without any. Then the detentions of the same inspections were put in files of their own.
+_FEWEST_RELEASES_FOR_SPLIT = 300
 
 
 def from_detention_list(
@@ -20,10 +22,14 @@ def from_detention_list(
         "psc/inspections", "outcomes_by_origin", descriptions=descriptions, has_repeats=has_repeats
     ).rows()
     is_list = {
-        origin: are_all_detained and (inspections >= _SHORTEST_DETENTION_LIST or origin in dated_by_detention)
-        for origin, inspections, are_all_detained in origins
+        origin: detentions == inspections
+        and (inspections >= _SHORTEST_DETENTION_LIST or origin in dated_by_detention)
+        for origin, inspections, detentions in origins
     }
-    if not any(is_list.values()):
+    others = [(inspections, detentions) for origin, inspections, detentions in origins if not is_list[origin]]
+    released, detained = sum(row[0] for row in others), sum(row[1] for row in others)
+    is_split_by_outcome = released >= _FEWEST_RELEASES_FOR_SPLIT and not detained and not dated_by_detention
+    if is_split_by_outcome or not any(is_list.values()):
         return "FALSE"
     return f"meaning_of(_origin, {literal(list(is_list))}, {literal(list(is_list.values()))})"
 

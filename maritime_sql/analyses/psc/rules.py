@@ -93,7 +93,6 @@ def psc_rules(runner: DuckRunner, source: object, options: PscRulesOptions) -> F
         tables,
         summary.of_rules(facts),
         [Preview(summary.heading(title, history.caveats), table) for title, table in previews],
-        chosen=settings.chosen,
         facts=facts,
         conclusion=summary.rules_conclusion(facts),
         caveats=history.caveats,

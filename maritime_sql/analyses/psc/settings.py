@@ -51,8 +51,6 @@ class Settings:
     size_counts: Table
     exclusive_pairs: Table | None
     left_only_items: Table | None
-    chosen: dict[str, int] = field(default_factory=dict)
-    """A threshold that was taken from the data."""
     _parts: dict[str, list[Table]] = field(default_factory=lambda: defaultdict(list))
     _passes: list[MiningFacts] = field(default_factory=list)
     _totals: dict[str, int] = field(
@@ -96,7 +94,6 @@ class Settings:
             if mining.min_support is None and mining.min_count is None and mining.denominator == "fixed":
                 count = max(LEAST_CODE_COUNT, least_count(LEAST_CODE_SUPPORT, inspections))
                 mining = mining._replace(min_count=count)
-                self.chosen |= {"min_count": count} if self._is_single else {}
             return [(mining, [mining])]
         wanted = [mining._replace(min_support=s, min_count=None, min_confidence=c) for s, c in pairs]
         # Under other denominators, and for maximal sets, a stricter result is no subset of a looser one.
