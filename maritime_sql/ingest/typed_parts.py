@@ -78,15 +78,15 @@ def _parquet_part(runner: Runner, files: list[File], *, is_lasting: bool) -> Par
     if not is_lasting:
         # The rows are scanned several times, so they are copied from files that are slow to open or do not
         # last.
-        stored = traced.materialize()
-        rows = runner.query(
-            "ingest/stored_rows",
-            "SELECT COLUMNS($names) FROM {stored}",
-            portable=False,
-            stored=stored,
+        stored = runner.run(
+            _STAGE,
+            "copied",
+            "copied_rows",
+            traced=traced,
+            is_scattered=are_many_and_small(files),
             names=list(columns),
         )
-        return part._replace(traced=stored, plain=rows)
+        return part._replace(traced=stored.copied, plain=stored.copied_rows)
     return part._replace(
         plain=plain(can_have_nan=may_hide_nan),
         plain_without_nan=plain(can_have_nan=False) if may_hide_nan else None,

@@ -1,6 +1,6 @@
--- Reads the footers of Parquet files.
--- inputs: none
--- outputs: schemas, first_file, may_hide_nan
+-- Reads the footers of Parquet files, and copies the rows of those that cannot be scanned in place.
+-- inputs: traced(_file_no, _row)
+-- outputs: schemas, first_file, may_hide_nan, copied, copied_rows
 -- portable: no
 
 -- step: schemas (view). One row per file, with its columns as a text that is equal for files of one schema.
@@ -18,3 +18,13 @@ SELECT * FROM read_parquet($path, hive_partitioning = FALSE);
 -- do.
 SELECT bool_or(NOT starts_with(coalesce(created_by, ''), 'DuckDB')) AS may_hide_nan
 FROM parquet_file_metadata($paths);
+
+-- step: copied (when is_scattered). For many small files, sorting costs less than keeping the order.
+SELECT * FROM {traced}
+ORDER BY _file_no, _row;
+
+-- step: copied (unless is_scattered).
+SELECT * FROM {traced};
+
+-- step: copied_rows (view). The input's own columns.
+SELECT COLUMNS($names) FROM {copied};
