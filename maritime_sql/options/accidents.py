@@ -76,7 +76,7 @@ class AccidentsOptions(AccidentFileOptions):
         (),
         "Compare the ranking with yours: factors with the most important first, or a file of "
         "factor and rank.",
-        "FACTOR,...",
+        "FACTOR,...|FILE",
     )
     bits: int = option(2, "The bits of a factor's grade; 2 gives the grades 0 to 3.", "N", within(1, 4))
     level: Literal["factor", "cause", "both"] = option("both", "What the rules are made of.")
