@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from maritime_sql.errors import OptionError
+from maritime_sql.errors import OptionError, option_name
 from maritime_sql.options.base import option
 from maritime_sql.options.run import RunOptions
 
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class EngineOptions(RunOptions):
-    engine: Literal["duckdb", "spark"] = option("duckdb", "What runs the SQL steps.")
-    master: str | None = option(None, "The Spark cluster; this machine by default.", "URL")
+    engine: Literal["duckdb", "spark"] = option("duckdb", "The engine that runs the SQL steps.")
+    master: str | None = option(None, "The Spark cluster to run on. By default, this machine.", "URL")
 
     spark: "SparkSession | None" = None
     """Run on this session's cluster."""
@@ -24,4 +24,6 @@ class EngineOptions(RunOptions):
         if self.spark is not None:
             self.engine = "spark"
         if self.master and (self.engine != "spark" or self.spark is not None):
-            raise OptionError("--master needs --engine spark, and no session of your own.")
+            raise OptionError(
+                f"{option_name('master')} needs {option_name('engine', 'spark')}, and no session of your own."
+            )

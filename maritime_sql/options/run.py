@@ -27,12 +27,17 @@ class RunOptions(Options):
     synthetic: bool = option(False, "The input is not real data. Results and reports then say so.")
     show_sql: bool = option(False, "Print each SQL step, ready to paste into a DuckDB shell.")
     explain: bool = option(False, "Print each step's plan, rows and time.")
-    threads: int | None = option(None, "Threads to use; all cores by default.", "N", within(1, 1024))
+    threads: int | None = option(
+        None, "The number of threads. By default, one per core.", "N", within(1, 1024)
+    )
     memory_limit: str | None = option(
-        None, "Spill to disk past this much memory, such as 2GB.", "SIZE", positive(size_bytes)
+        None,
+        "Use the disk for work that needs more memory than this, such as 2GB.",
+        "SIZE",
+        positive(size_bytes),
     )
     temp_dir: FilePath | None = option(
-        None, "Where to spill; the system's temporary folder by default.", "DIR"
+        None, "The folder for that work. By default, the system's temporary folder.", "DIR"
     )
 
     connection: "DuckDBPyConnection | None" = None

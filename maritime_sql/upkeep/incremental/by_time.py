@@ -22,6 +22,10 @@ class TimeWindow(Window):
         self.cut_ts: datetime = min(unsettled.row()[0] or self.settled_ts, self.settled_ts)
         self.from_ts = self.cut_ts - self._context
 
+    def starting_from(self, table: Table, first_ts: datetime) -> Table:
+        later = "SELECT * FROM {events} WHERE start_ts >= $first_ts"
+        return self.runner.query("starting_from", later, events=table, first_ts=first_ts)
+
     def lower_cut(self, found: Table) -> None:
         """Put the cut before each of `found(start_ts, end_ts)` that may still change."""
         unsettled = self.runner.output(

@@ -30,12 +30,18 @@ class ClustersWindow(TimeWindow):
         # With so long a gap, the silence that makes a port call depends on it, and so do the trips.
         gaps_s = {self.clock.max_gap_s, self.store.last_writers()["trips.trips"].facts.get("max_gap_s", 0)}
         if options.aligned or options.swept or (len(gaps_s) > 1 and max(gaps_s) >= CALL_SILENCE_S):
-            raise NeedsEverythingError("--aligned, --sweep and a --max-gap of hours need them")
+            raise NeedsEverythingError("aligned positions, a sweep or interpolation across hours need them")
         cleaning = options.cleaning.with_interval(self.interval_s)
         lasting_s = duration_s(options.min_duration) + options.min_link_s + 2 * self.clock.step_s
         ticks_s = 2 * delay_s(cleaning, options.trip_config(self.interval_s))
         self.reach_back("groups", settling_s=ticks_s + lasting_s, context_s=lasting_s)
         self.from_ts = min(self.from_ts, self.settled_ts - _SLOW_GROUP)
+
+    def followed_back(self, table: str) -> Table:
+        """The start of a trip matters only to the sample, which shows its first ticks."""
+        events = super().followed_back(table)
+        sample = timedelta(seconds=SAMPLE_TICKS * self.clock.step_s + self.clock.max_gap_s)
+        return self.starting_from(events, self.from_ts - sample) if table == "trips" else events
 
     def _completed(self, tables: Mapping[str, Table]) -> Mapping[str, Table]:
         runner, step_s = self.runner, self.clock.step_s

@@ -21,6 +21,10 @@ class EncountersWindow(TimeWindow):
         reach_s = ticks_s + max(_EVIDENCE_S, 2 * joining_s)
         self.reach_back("encounters", settling_s=reach_s, context_s=reach_s)
 
+    def followed_back(self, table: str) -> Table:
+        """Encounters are found in whole tracks, so no earlier trip, stop or call matters."""
+        return self.starting_from(super().followed_back(table), self.from_ts)
+
     def _completed(self, tables: Mapping[str, Table]) -> Mapping[str, Table]:
         fresh = tables["encounters"]
         self.lower_cut(fresh)

@@ -52,7 +52,7 @@ class Window(ABC):
         self.interval_s = earlier.provenance["choices"].get("reporting_interval_s")
         # With another --min-stop, the stored stops are not those that harbours are found from.
         if not self.interval_s or duration_s(trips_run.parameters["min_stop"]) not in (0, MIN_STOP_S):
-            raise NeedsEverythingError("`trips` has another --min-stop than harbours are found with")
+            raise NeedsEverythingError("the stored stops are not of the length that harbours are found from")
         self.clock = options.clock(self.interval_s)
         self.look_ahead_s: int = options.cleaning.with_interval(self.interval_s).look_ahead_s
         self.from_ts = changed_ts - timedelta(seconds=2 * self.look_ahead_s)
@@ -67,6 +67,10 @@ class Window(ABC):
             raise NeedsEverythingError(f"the store lacks {name}")
         return self.store.read(name)
 
+    def followed_back(self, table: str) -> Table:
+        """The stored trips, stops or port calls that the window must hold whole if they reach into it."""
+        return self.stored(f"trips.{table}")
+
     def opened(self) -> Self:
         silence_s = max(CALL_SILENCE_S, self.clock.max_gap_s + 1)
         run_stage = partial(
@@ -75,10 +79,10 @@ class Window(ABC):
             positions=self.stored("ais.positions"),
             hulls=self.stored("ais.vessels"),
             vessels=self.stored("trips.vessels"),
-            trips=self.stored("trips.trips"),
-            stops=self.stored("trips.stops"),
+            trips=self.followed_back("trips"),
+            stops=self.followed_back("stops"),
             rejects=self.stored("trips.rejects"),
-            calls=self.stored("trips.port_calls"),
+            calls=self.followed_back("port_calls"),
             from_ts=self.from_ts,
             # A ship that fell silent in port makes a call once the data has gone on long enough.
             active_ts=self.from_ts - timedelta(seconds=silence_s),
