@@ -39,7 +39,7 @@ def compare_with_shuffles(
     if not len(rules):
         return runner.from_arrow("shuffle_tests", _TESTS.empty_table()), 0
     shuffles = min(max(math.ceil(_WANTED_RECORDS / records), _FEWEST_SHUFFLES), _MOST_SHUFFLES)
-    shuffled = _shuffled_patterns(runner, patterns, shuffles, np.random.default_rng(seed))
+    shuffled = _shuffled_patterns(runner, patterns, records, shuffles, np.random.default_rng(seed))
     items = coding.run(runner, shuffled, "pattern_items", drawn_weights=coding.drawn_weights(runner))
     blocks = blocks_by_severity(runner, shuffled.patterns)
     counts = fetch_bitmaps(runner, blocks, items.pattern_items, labels).count_rules(rules)
@@ -97,22 +97,21 @@ def trade_causes(record_of: Array, causes: Array, rounds: int, rng: np.random.Ge
 
 
 def _shuffled_patterns(
-    runner: Runner, patterns: Patterns, shuffles: int, rng: np.random.Generator
+    runner: Runner, patterns: Patterns, records: int, shuffles: int, rng: np.random.Generator
 ) -> Patterns:
-    """The patterns of several shuffles together. An accident with no cause has no item and is left out."""
+    """The patterns of several shuffles together. The accidents with no cause take no part in the trading."""
     listed = runner.output("accidents/patterns", "mined_causes", **patterns._asdict())
     record_of, cause_names = arrays_of(listed)
     names = pyarrow.array(cause_names).dictionary_encode()
     states = [trade_causes(record_of, names.indices.to_numpy(), _FIRST_ROUNDS, rng)]
     while len(states) < shuffles:
         states.append(trade_causes(record_of, states[-1], _ROUNDS_BETWEEN, rng))
-    records = record_of.max() + 1
     ids = (np.arange(shuffles)[:, None] * records + record_of).ravel()
     causes = pyarrow.table({"accident_id": ids, "cause": names.dictionary.take(np.concatenate(states))})
     numbered = "SELECT range AS accident_id, CAST(NULL AS INTEGER) AS severity FROM range($records)"
     return find_patterns(
         runner,
-        runner.query("shuffled_records", numbered, records=int(shuffles * records)),
+        runner.query("shuffled_records", numbered, records=shuffles * records),
         runner.from_arrow("shuffled_causes", causes),
         has_severity=False,
     )
