@@ -75,7 +75,7 @@ def brute_force(records, weights, min_count, min_lift, keep_redundant):
     return found
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
 def test_both_searches_equal_brute_force(seed, weights_file):
     chance = random.Random(seed)
     weights = [
@@ -147,6 +147,7 @@ def recount(result):
         FROM rules JOIN baskets ON list_has_all(items, antecedent) GROUP BY ALL""").fetchall()
 
 
+@pytest.mark.slow
 def test_a_cut_short_search_has_exact_counts_and_is_completed(sample):
     effort = {"population": 4, "generations": 2}
     partial = accidents(SYNTHETIC_ACCIDENTS, method="iga", **effort)
@@ -159,6 +160,7 @@ def test_a_cut_short_search_has_exact_counts_and_is_completed(sample):
     assert len(completed.rules.filter("found_by = 'iga'").fetchall()) == len(rules_of(partial)) > 0
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_result_in_any_row_order(sample, tmp_path):
     header, *lines = SYNTHETIC_ACCIDENTS.read_text().splitlines()
     (tmp_path / "reversed.csv").write_text("\n".join([header, *reversed(lines)]))
@@ -169,6 +171,7 @@ def test_one_seed_gives_one_result_in_any_row_order(sample, tmp_path):
     assert accidents(SYNTHETIC_ACCIDENTS, seed=1).generations.fetchall() != sample.generations.fetchall()
 
 
+@pytest.mark.slow
 def test_a_population_that_is_too_alike_is_refreshed():
     for threshold, share in ((0, 1), (1, 0)):
         history = accidents(SYNTHETIC_ACCIDENTS, method="iga", affinity_threshold=threshold).generations
@@ -193,6 +196,7 @@ def test_paper_settings():
     assert result.generations.aggregate("max(run)").fetchall() == [(10,)]
 
 
+@pytest.mark.slow
 def test_targets_levels_and_sizes():
     for method in ("iga", "exact"):
         result = accidents(
@@ -208,6 +212,7 @@ def test_targets_levels_and_sizes():
         accidents(SYNTHETIC_ACCIDENTS, target="luck")
 
 
+@pytest.mark.slow
 def test_past_the_budget_only_the_genetic_search_answers():
     with pytest.raises(BudgetError, match="method='iga'"):
         accidents(SYNTHETIC_ACCIDENTS, method="exact", max_results=200)
@@ -226,6 +231,7 @@ def test_past_the_budget_only_the_genetic_search_answers():
     ],
     ids=["identical", "no cause", "one record", "constant cause", "empty"],
 )
+@pytest.mark.slow
 def test_degenerate_data_gives_finite_results(records, sample):
     result = accidents(table(records), min_count=1, min_lift=0)
     for name in sample:
@@ -234,6 +240,7 @@ def test_degenerate_data_gives_finite_results(records, sample):
     assert rules_of(result) == rules_of(accidents(table(records), min_count=1, min_lift=0, method="exact"))
 
 
+@pytest.mark.slow
 def test_the_search_ends_where_every_subset_is_frequent():
     records = table([({f"c{n}" for n in range(40)}, 1)] * 3 + [(set(), 0)])
     assert len(rules_of(accidents(records, min_count=1, min_lift=1.2, max_results=20_000))) == 40

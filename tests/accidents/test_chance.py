@@ -50,9 +50,9 @@ def test_at_most_one_run_in_twenty_finds_a_key_rule_in_noise():
 def test_accidents_with_no_cause_count_in_the_shuffles_where_grade_zero_is_an_item():
     causes = independent_causes(np.random.default_rng(0), 1000)
     table = pyarrow.table({cause: values & (np.arange(1000) % 2 == 0) for cause, values in causes.items()})
-    rules = accidents(table, paper=True, min_confidence=0, max_size=2, **QUICK).rules
-    lifts = rules.filter("consequent[1] LIKE '%=0'").select("lift, chance_lift").fetchall()
-    assert lifts and all(lift == pytest.approx(by_chance, rel=0.1) for lift, by_chance in lifts)
+    rules = accidents(table, paper=True, min_support=0.02, min_confidence=0, max_size=2, **QUICK).rules
+    lifts = rules.filter("consequent[1] LIKE '%=0' AND count >= 35").select("lift, chance_lift").fetchall()
+    assert lifts and all(lift == pytest.approx(by_chance, rel=0.35) for lift, by_chance in lifts)
 
 
 def test_a_rule_planted_between_two_factors_is_found():

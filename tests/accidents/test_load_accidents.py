@@ -125,6 +125,7 @@ def test_missing_columns_are_named(saved):
 
 
 @pytest.mark.parametrize("store", ["db", "out"])
+@pytest.mark.slow
 def test_loads_append_and_a_repeat_changes_nothing(saved, tmp_path, store):
     place = tmp_path / "store"
     first = saved("cause,severity\n" + "Sea Ice,1\n" * 3, "first.csv")
@@ -264,6 +265,7 @@ def test_a_corrected_file_is_refused_until_the_user_says_what_to_do(saved, tmp_p
         assert stored() == sorted(wrong + right)
 
 
+@pytest.mark.slow
 def test_two_years_of_similar_accidents_without_ids_are_not_taken_for_copies(saved, tmp_path):
     chance = random.Random(0)
     for year in (2023, 2024):

@@ -29,6 +29,7 @@ def weights_of(result):
     ],
     ids=["list", "matrix", "totals and notes", "percent", "from pandas", "causes across the top"],
 )
+@pytest.mark.slow
 def test_every_form_of_weights_reads_the_same(text, saved):
     result = accidents(RECORDS, weights=saved(text, "weights.csv"), **QUICK)
     assert weights_of(result) == EXPECTED and result.run.caveats == []
@@ -79,6 +80,7 @@ def test_a_label_on_two_causes_goes_to_the_one_that_explains_it():
     ]
 
 
+@pytest.mark.slow
 def test_fewer_labels_give_wider_intervals(saved):
     records = pyarrow.concat_tables([RECORDS] * 500)
 
@@ -118,6 +120,7 @@ def test_the_shipped_weights_do_not_call_impairment_fatigue():
     assert result.run.caveats == ["illustrative_weights"]
 
 
+@pytest.mark.slow
 def test_a_ranking_is_compared_among_its_own_factors(saved):
     records = pyarrow.table(
         {

@@ -28,6 +28,7 @@ SELECT port FROM ports.ports
 """
 
 
+@pytest.mark.slow
 def test_a_piped_script_keeps_its_state_and_has_the_macros(cli, store, place, tmp_path):
     store("ports", ports="SELECT 'Brest' AS port")
     printed = cli("sql", "--from", *place.values(), stdin=SCRIPT).stdout
@@ -38,6 +39,7 @@ def test_a_piped_script_keeps_its_state_and_has_the_macros(cli, store, place, tm
 
 
 @pytest.mark.parametrize("mistake", ["SELECT nothing;", ".tabels", "DROP TABLE a;", ".format xml"])
+@pytest.mark.slow
 def test_a_mistake_ends_a_piped_script(cli, mistake):
     done = cli("sql", stdin=f"SELECT 41 + 1;\n{mistake}\nSELECT 42 + 1;\n", code=2)
     assert "42" in done.stdout and "43" not in done.stdout
