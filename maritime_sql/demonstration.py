@@ -23,7 +23,7 @@ _RUNS: list[tuple[str, FilePath | None, dict[str, Any]]] = [
     ("events", None, {}),
     ("load psc", SYNTHETIC_INSPECTIONS, {}),
     ("psc profile", None, {}),
-    ("psc rules", None, {}),
+    ("psc rules", None, {"level": "code", "stability": "year"}),
     (
         "psc suggest",
         None,

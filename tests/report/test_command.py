@@ -116,12 +116,15 @@ def test_the_support_curves_end_at_the_stored_extremes_above_the_threshold(sampl
         assert view["spec"]["layer"][-1]["encoding"]["y"]["datum"] == pytest.approx(10 / row["total"])
 
 
-def test_each_arrow_of_the_network_has_the_figures_of_its_own_pair(sample):
+def test_each_arrow_of_the_network_has_the_figures_of_its_own_pair(sample, tmp_path):
     found = {}
     for row in stored_rows(sample, "psc.deficiencies"):
         found.setdefault(row["category"], set()).add(row["inspection_id"])
     n_inspections = len(stored_rows(sample, "psc.inspections"))
-    (view,) = packs_of(sample / "report.html")["page"]["charts"]["psc-network"]["views"]
+    with maritime_sql.psc_rules(from_=sample) as result:
+        written = maritime_sql.report(result, html=tmp_path / "page.html")
+    assert written.findings["Port state control (synthetic data)"][0].startswith("No rule is stronger")
+    (view,) = packs_of(written.path)["page"]["charts"]["psc-network"]["views"]
     nodes, edges = (each["values"] for each in view["spec"]["data"])
     assert len(edges) > 20
     for edge in edges:

@@ -119,8 +119,10 @@ def test_rules_sort_by_value_and_filter_by_name(sample, visit):
         )
         assert column(page, "psc-rules", "Count") == [f"{count:,}" for count in expected[:10]]
     page.select_option("#psc-rules select", "250")
-    page.fill("#psc-rules input", "RADIO lifesaving")
-    wanted = [rule["rule_id"] for rule in rules if {"05", "11"} <= {*rule["antecedent"], *rule["consequent"]}]
+    page.fill("#psc-rules input", "CHARTS nautical")
+    wanted = [
+        rule["rule_id"] for rule in rules if {"10111", "10116"} <= {*rule["antecedent"], *rule["consequent"]}
+    ]
     assert wanted
     assert sorted(map(int, column(page, "psc-rules", "Id"))) == sorted(wanted)
 
