@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from maritime_sql.catalog import COMMANDS
 from maritime_sql.errors import BudgetError, InputError, MaritimeError, OptionError, StepError, StorageError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from maritime_sql.analyses.accidents import accidents as accidents

@@ -72,7 +72,7 @@ def cli(tmp_path):
             capture_output=True,
             text=True,
             cwd=tmp_path,
-            env=os.environ | (env or {}),
+            env=os.environ | {"COLUMNS": "160"} | (env or {}),
             input=stdin,
         )
         assert done.returncode == code, done.stdout + done.stderr

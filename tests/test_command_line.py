@@ -83,7 +83,7 @@ def test_a_rerun_replaces_its_own_tables_and_adds_a_record(cli, tmp_path):
 
 def test_explain_shows_each_plan(cli):
     explained = cli("cooccur", NEW_YORK_AIS, "--min-count", 100, "--explain").stderr
-    assert "join" in explained.partition("-- mining/pair_words")[2].partition("\n-- ")[0].lower()
+    assert "join" in explained.partition(".pair_words:")[2].partition("\n-- ")[0].lower()
 
 
 def test_progress_names_the_step_and_ctrl_c_leaves_nothing(tmp_path):

@@ -1,4 +1,4 @@
-"""Draws which stage feeds which in docs/architecture.md. To redraw the graphs, run this with UPDATE_DOCS=1."""
+"""Draws which stage feeds which in docs/architecture.md. To redraw them, run this with UPDATE_DOCS=1."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The script that `--show-sql` prints gives the run's tables in a plain DuckDB, or says what came from Python."""
+"""The script of `--show-sql` gives the run's tables in a plain DuckDB, or says what came from Python."""
 
 import re
 
