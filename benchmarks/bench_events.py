@@ -92,7 +92,7 @@ def zone_visits() -> None:
 
 def one_ship() -> None:
     for copies in (1, 10):
-        for command in ("trips", "encounters", "events", "clusters", "cooccur"):
+        for command in ("trips", "encounters", "events"):
             timed(ours(command, "--db", store(copies)))
         (timing,) = side_by_side(ours("vessel", 20209, "--db", store(copies)), rounds=5)
         row(f"vessel, China times {copies}", timing)

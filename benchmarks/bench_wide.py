@@ -59,6 +59,7 @@ def commands(inputs: Inputs, out: Path) -> Iterator[tuple[str, object, dict[str,
         yield name, inputs.ais, {}
     yield "clusters", inputs.ais, {"min_size": 3, "distance": "1km"}
     yield "encounters", inputs.ais, {"port_distance": "1km", "shore_distance": "0"}
+    yield "events", inputs.ais, {"min_gap": "6h"}
     for name in ("load psc", "psc profile", "psc rules"):
         yield name, inputs.psc, {}
     yield "psc suggest", inputs.psc, {"ship_type": "bulk carrier", "found": "07105"}
@@ -78,6 +79,7 @@ MACROS = {
     "group_companions": "FROM group_companions((SELECT min(vessel_id) FROM clusters.group_members))",
     "deficiency_category": "SELECT deficiency_category_name(code), count(*) FROM psc.deficiencies GROUP BY 1",
     "inspections_in_ais": "FROM inspections_in_ais()",
+    "vessel_timeline": "FROM vessel_timeline((SELECT min(vessel_id) FROM ais.vessels))",
     "trip_lines": "SELECT trip_id, md5(geometry) FROM trip_lines",
     "group_lines": "SELECT group_id, md5(geometry) FROM group_lines",
     "encounter_points": "SELECT encounter_id, md5(geometry) FROM encounter_points",
