@@ -150,8 +150,12 @@ class Association:
         return number
 
     def _continues(self, noise: Fix, piece: Piece) -> bool:
+        """Whether a piece is with noise that lies well away from every transmitter."""
         apart_m = noise.distance_m(piece.first)
-        return all(max(apart_m, _APART_M) < last.distance_m(piece.first) for last in self.last_seen.values())
+        return all(
+            last.distance_m(noise) > _APART_M and last.distance_m(piece.first) > apart_m
+            for last in self.last_seen.values()
+        )
 
     def _transmitter_of(self, at: int, *, follows_noise: bool) -> int:
         piece, limits = self._pieces[at], self._limits

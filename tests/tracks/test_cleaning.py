@@ -184,6 +184,12 @@ def test_a_small_shift_does_not_cost_the_fixes_after_it():
     assert len(set(track) - set(kept)) <= 3
 
 
+@pytest.mark.parametrize("east_m", [500, 930, 1500, 20_000])
+def test_a_ship_that_goes_on_from_a_jump_is_kept(east_m):
+    track = sail("a", 100, every_s=10) + sail("a", 200, every_s=10, start_min=100 / 6, east_m=5144 + east_m)
+    assert len(cleaned(track)[0]) >= len(track) - 3
+
+
 def test_a_transmitter_that_fell_silent_does_not_capture_the_ship():
     other = sail("a", 30, start_min=0.5, north_m=20_000)
     later = sail("a", 30, start_min=3 * 1440, north_m=15_000)
