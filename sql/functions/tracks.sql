@@ -33,4 +33,4 @@ list_extract(
 );
 
 -- A ship's number and a time as one positive integer.
-CREATE MACRO fix_key(ship_number, time_s) AS CAST(ship_number AS BIGINT) * 549755813888 + time_s;
+CREATE MACRO fix_key(ship_number, time_s) AS ship_number * 549755813888 + time_s;

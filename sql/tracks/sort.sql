@@ -4,7 +4,7 @@
 -- portable: yes
 
 -- step: reports (view). One row: whether any position has a speed or a course.
-SELECT EXISTS (
+SELECT exists(
     SELECT 1 FROM {positions}
     WHERE sog IS NOT NULL OR cog IS NOT NULL
 ) AS has_reports;

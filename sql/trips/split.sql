@@ -103,8 +103,9 @@ SELECT
     max(fixes.epoch_s) AS end_s,
     max(CASE WHEN fixes.fix_no = blocks.first_fix_no + 1 THEN fixes.epoch_s END) AS second_s,
     max(CASE WHEN fixes.fix_no = blocks.first_fix_no + 2 THEN fixes.epoch_s END) AS third_s,
-    sum(CASE WHEN fixes.fix_no > blocks.first_fix_no AND fixes.segment_s > $max_gap_s THEN fixes.segment_s END)
-        AS silent_s,
+    sum(
+        CASE WHEN fixes.fix_no > blocks.first_fix_no AND fixes.segment_s > $max_gap_s THEN fixes.segment_s END
+    ) AS silent_s,
     CAST(sum(
         CASE
             WHEN fixes.fix_no > blocks.first_fix_no THEN CAST(fixes.segment_m * 1000 + 0.25 AS BIGINT) ELSE 0
