@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from datetime import datetime
 
 import numpy as np
-from numpy.typing import NDArray
 
 
 def to_json(value: object) -> str:
@@ -43,7 +42,7 @@ def pack(content: Mapping[str, object]) -> str:
     lengths = {name: len(array) for name, array in arrays.items()}
     pieces = [json.dumps([values, lengths], separators=(",", ":"), allow_nan=False).encode(), b"\0"]
     for array in arrays.values():
-        steps: NDArray[np.int32] = np.diff(array.astype(np.int32), prepend=np.int32(0))
+        steps = np.diff(array.astype(np.int64), prepend=0).astype(np.int32)
         zigzag = ((steps << 1) ^ (steps >> 31)).astype("<i4")
         pieces.append(zigzag.view(np.uint8).reshape(-1, 4).T.tobytes())
     strategy = zlib.Z_RLE if arrays else zlib.Z_DEFAULT_STRATEGY

@@ -187,6 +187,7 @@ def test_a_search_of_a_page_with_rows_left_out_gives_the_command_that_has_them(s
     assert f"{len(sets):,} sets" in case.inner_text("#findings")
     assert case.locator(".omissions").count() == 0
     expect(case.locator("h1")).to_be_in_viewport()
+    case.locator("#set").scroll_into_view_if_needed()
     case.click("#set td.ships a:not([href$='367790830']) >> nth=0")
     expect(case.locator("#explorer .title")).to_be_in_viewport()
     assert "only the results that this ship shares" in case.inner_text("#explorer")
