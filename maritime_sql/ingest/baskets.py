@@ -97,9 +97,9 @@ def _hint() -> str:
 
 
 def _is_flag(column: Column) -> bool:
-    """Whether it holds only 0 and 1, or one word for yes and one for no."""
+    """Whether its numbers are only 0 and 1, or it holds one word for yes and one for no."""
     distinct = replace(column, first_values=list({value.lower() for value in column.values}))
-    if all(map(_YES_OR_NO.fullmatch, distinct.values)):
+    if all(map(_YES_OR_NO.fullmatch, distinct.values)) or (column.numbers and set(column.numbers) <= {0, 1}):
         return True
     return len(distinct.values) <= 2 and len({*distinct.parsed("parse_boolean")} - {None}) == len(
         distinct.values

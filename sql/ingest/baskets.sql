@@ -37,7 +37,8 @@ SELECT
     basket,
     item,
     written,
-    parse_boolean(written) AS is_present,
+    coalesce(parse_boolean(written), CASE parse_double(written) WHEN 1 THEN TRUE WHEN 0 THEN FALSE END)
+        AS is_present,
     _file,
     _row
 FROM (SELECT

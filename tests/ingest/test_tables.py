@@ -212,6 +212,7 @@ def test_a_workbook(tmp_path):
         ("A,B,C\n1,0,1\n0,0,0\n0,1,\n", False, [["A", "C"], [], ["B"]]),
         ("ship;A;B\nx;True;False\ny;True;True\n", False, [["A"], ["A", "B"]]),
         ("A,B,C\n1,0,1\n0,1,1\n", True, [["A", "C"], ["B", "C"]]),
+        ("A,B,C\n1.0E+00,0,1\n\uff10,1,1\n", False, [["A", "C"], ["B", "C"]]),
         ("tid,A,B\n7,yes,no\n8,no,yes\n", False, [["A"], ["B"]]),
         (
             '{"id": 1, "items": [{"product": "a"}, {"product": "b"}]}\n{"id": 2, "items": []}',
