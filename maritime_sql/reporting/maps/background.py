@@ -102,14 +102,16 @@ def waterways(stored: Stored, frame: Frame, coast: Land) -> Land:
     places = frame.project(*stored.busy_places)
     polygons = shapely.polygons(shapely.linearrings(coast.corners, indices=coast.ring))
     shapely.prepare(polygons)
-    _, inside = shapely.STRtree(shapely.points(places)).query(polygons, predicate="contains")
-    on_land = places[np.flatnonzero(np.bincount(inside) % 2)[:_MOST_WATER_PLACES]]
+    # A berth's square is often partly on land, so its corners are tested too.
+    half = BUSY_SQUARE_DEG / 2 * frame.units_per_deg
+    probes = places[:, None] + half * np.array([(0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)])
+    _, inside = shapely.STRtree(shapely.points(probes.reshape(-1, 2))).query(polygons, predicate="contains")
+    on_land = places[np.unique(np.flatnonzero(np.bincount(inside) % 2) // 5)[:_MOST_WATER_PLACES]]
     if not len(on_land):
         return none
     # Growing the squares and shrinking their union joins neighbours into a channel (morphological closing).
-    half = BUSY_SQUARE_DEG / 2 * frame.units_per_deg
-    grown = shapely.union_all(shapely.buffer(shapely.points(on_land), 3.2 * half, quad_segs=2))
-    water = shapely.simplify(shapely.buffer(grown, -2 * half, quad_segs=2), half / 5)
+    grown = shapely.union_all(shapely.buffer(shapely.points(on_land), 3.4 * half, quad_segs=2))
+    water = shapely.simplify(shapely.buffer(grown, -1.7 * half, quad_segs=2), half / 5)
     corners, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(water)), return_index=True)
     return Land(ring, corners)
 
