@@ -160,7 +160,7 @@ class SparkRunner(DuckRunner):
         return self._copies[name]
 
     def _written(self, step: Step, values: Values) -> Step:
-        """A step for DuckDB with the rows of one on Spark. Part files are named in the order of their rows."""
+        """A step for DuckDB with the rows of one on Spark. Part files sort in the order of their rows."""
         place = self._new_place()
         with self._frame(step, values) as frame:
             frame.write.parquet(f"file:{place}")

@@ -33,12 +33,7 @@ class EncountersOptions(ResamplingOptions):
     port_distance: str = option("10km", "The least distance from a port or harbour.", "LENGTH", reach)
     shore_distance: str = option(
         "10km",
-        "An encounter this near the shore is not a lead. It is 0 with --ports none.",
+        "An encounter this near the shore is not a lead.",
         "LENGTH",
         near_shore,
     )
-
-    @property
-    def shore_distance_m(self) -> float:
-        """The shore stands in for unknown harbours, so it never reaches further than a port does."""
-        return 0 if self.has_no_ports else min(length_m(self.shore_distance), length_m(self.port_distance))

@@ -10,7 +10,11 @@
 
 -- step: fixes_of_pairs. The fixes of the ships that met, which Python resamples to give `ticks`.
 SELECT * FROM {fixes}
-WHERE track_no IN (SELECT track_a FROM {meetings} UNION SELECT track_b FROM {meetings})
+WHERE track_no IN (
+    SELECT track_a FROM {meetings}
+    UNION
+    SELECT track_b FROM {meetings}
+)
 ORDER BY track_no, epoch_s;
 
 -- step: described. One row per encounter, with what the kind of transmitter or the place explains.
@@ -70,7 +74,7 @@ WHERE are_under_way
 GROUP BY place_no;
 
 -- step: encounters. One row per encounter, the leads first. vessel_a sorts before vessel_b.
--- Habitual partners sailed in company both before and after, or for hours and for most of their time under way.
+-- Habitual partners sailed in company both before and after, or for hours and most of their time under way.
 WITH judged AS (
     SELECT
         described.*,

@@ -74,7 +74,8 @@ HAVING max(tick) - min(tick) + 1 >= $min_ticks AND 2 * count(*) > max(tick) - mi
 WITH marked AS (
     SELECT
         *,
-        CASE WHEN (start_tick - lag(end_tick) OVER pair) * $step_s < $merge_gap_s THEN 0 ELSE 1 END AS is_first
+        CASE WHEN (start_tick - lag(end_tick) OVER pair) * $step_s < $merge_gap_s THEN 0 ELSE 1 END
+            AS is_first
     FROM {slow_spells}
     WINDOW pair AS (PARTITION BY track_a, track_b ORDER BY start_tick)
 )

@@ -11,7 +11,7 @@ ORDER BY is_lead DESC, encounter_id ASC;
 -- step: totals (view). One row.
 SELECT
     count(*) AS encounters,
-    count(DISTINCT (vessel_a, vessel_b)) AS pairs,
+    count(DISTINCT [vessel_a, vessel_b]) AS pairs,
     count(*) FILTER (is_lead) AS leads
 FROM {encounters};
 

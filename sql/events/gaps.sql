@@ -162,7 +162,8 @@ WITH judged AS (
         coalesce(placed.context, CASE
             WHEN coalesce(evidence.ships_received, 0) = 0 THEN 'no other ship received'
             WHEN
-                evidence.ships_dropping_out >= 2 AND 2 * evidence.ships_dropping_out >= evidence.ships_on_passage
+                evidence.ships_dropping_out >= 2
+                AND 2 * evidence.ships_dropping_out >= evidence.ships_on_passage
                 THEN 'edge of reception'
         END) AS explanation
     FROM {placed}

@@ -13,7 +13,8 @@ WITH segments AS (
         fix_no,
         epoch_s,
         coalesce(
-            segment_s <= $max_gap_s AND segment_speed_kn(segment_m, segment_s, speed_kn) < $max_speed_kn, FALSE
+            segment_s <= $max_gap_s AND segment_speed_kn(segment_m, segment_s, speed_kn) < $max_speed_kn,
+            FALSE
         ) AS is_slow
     FROM {fixes}
 ),
@@ -63,7 +64,8 @@ SELECT
     fixes.lon,
     fixes.lat
 FROM {long_stretches}
-INNER JOIN {fixes} ON long_stretches.track_no = fixes.track_no AND long_stretches.middle_fix_no = fixes.fix_no;
+INNER JOIN {fixes}
+    ON long_stretches.track_no = fixes.track_no AND long_stretches.middle_fix_no = fixes.fix_no;
 
 -- step: offshore. Those with no land in reach.
 SELECT slow_stretches.* FROM {slow_stretches}

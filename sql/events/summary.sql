@@ -1,5 +1,6 @@
 -- The figures and the top rows that `events` prints.
--- inputs: gaps(gap_id, vessel_id, name, start_ts, duration_s, start_lon, start_lat, distance_m, context, is_lead),
+-- inputs: gaps(gap_id, vessel_id, name, start_ts, duration_s, start_lon, start_lat, distance_m,
+--     context, is_lead),
 --     loitering(loitering_id, vessel_id, name, start_ts, duration_s, lon, lat),
 --     zone_visits(visit_id, zone, vessel_id, name, start_ts, duration_s, slow_s),
 --     fixes(segment_s)

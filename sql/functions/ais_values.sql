@@ -1,6 +1,6 @@
 -- The values of AIS messages, as providers write them. The codes are those of Recommendation ITU-R M.1371.
 --
--- sqlfluff takes the parameters of a macro for the names of types.
+-- The linter takes the parameters of a macro for the names of types.
 -- noqa: disable=CP05
 
 -- A ship's id as a BIGINT, where that loses nothing. Nine plain digits are by far the commonest case.

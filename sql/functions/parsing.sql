@@ -4,7 +4,7 @@
 -- inside a CASE, because the optimiser would otherwise work out their common parts for every row.
 -- `list_transform([x], lambda name: ...)[1]` gives a value a name, so that it is worked out only once.
 --
--- sqlfluff takes the parameters of a macro for the names of types.
+-- The linter takes the parameters of a macro for the names of types.
 -- noqa: disable=CP05
 
 -- Text ------------------------------------------------------------------------------------------------------

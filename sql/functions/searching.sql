@@ -1,4 +1,6 @@
 -- The forms in which ids and names are shown, and compared when a user searches for a ship.
+-- The linter takes the parameters of a macro for the names of types.
+-- noqa: disable=CP05
 
 CREATE MACRO plain_id(typed) AS ltrim(lower(regexp_replace(typed, '[\s\pZ]', '', 'g')), '0');
 

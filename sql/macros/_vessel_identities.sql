@@ -1,5 +1,5 @@
--- Serves `vessel_timeline` and the `vessel` command: one row per hull that a list of ids, IMO numbers or names
--- finds. `is_shared` marks a hull whose id was also used by one that was not found.
+-- Serves `vessel_timeline` and the `vessel` command: one row per hull that a list of ids, IMO numbers or
+-- names finds. `is_shared` marks a hull whose id was also used by one that was not found.
 CREATE OR REPLACE MACRO _vessel_identities(terms) AS TABLE
     WITH sources AS (
         SELECT
@@ -81,7 +81,7 @@ CREATE OR REPLACE MACRO _vessel_identities(terms) AS TABLE
         SELECT
             term,
             unnest(term_keys(term)) AS search_key
-        FROM (SELECT unnest(terms) AS term)
+        FROM (SELECT unnest(terms) AS term) AS typed
     ),
 
     hulls AS (
@@ -120,5 +120,8 @@ CREATE OR REPLACE MACRO _vessel_identities(terms) AS TABLE
     -- A ship that only inspections know is listed unless AIS has its IMO number too.
     WHERE
         preference < 9
-        OR _imo_number(imo) NOT IN (SELECT coalesce(_imo_number(imo), 0) FROM found WHERE preference < 9)
+        OR _imo_number(imo) NOT IN (
+            SELECT coalesce(_imo_number(in_ais.imo), 0) FROM found AS in_ais
+            WHERE in_ais.preference < 9
+        )
     ORDER BY vessel_id, first_ts, name, ship_type

@@ -10,7 +10,7 @@ CREATE OR REPLACE MACRO _vessel_timeline(terms) AS TABLE
             cast(NULL AS timestamp) AS end_ts,
             cast(NULL AS varchar) AS description,
             cast(NULL AS boolean) AS is_lead,
-            cast(NULL AS varchar []) AS partners,
+            cast(NULL AS varchar[]) AS partners,
             cast(NULL AS double) AS lon,
             cast(NULL AS double) AS lat,
             cast(NULL AS varchar) AS source_table,
@@ -94,7 +94,8 @@ CREATE OR REPLACE MACRO _vessel_timeline(terms) AS TABLE
             'encounter' AS kind,
             start_ts,
             end_ts,
-            'With ' || ship_label(partner, partner_name) || coalesce(' (' || context || ')', '') AS description,
+            'With ' || ship_label(partner, partner_name) || coalesce(' (' || context || ')', '')
+                AS description,
             is_lead,
             [partner] AS partners,
             lon,
@@ -113,7 +114,7 @@ CREATE OR REPLACE MACRO _vessel_timeline(terms) AS TABLE
             SELECT
                 cast(NULL AS varchar) AS context,
                 cast(NULL AS boolean) AS is_lead
-        )
+        ) AS sides
         WHERE vessel_id IN (SELECT vessel_id FROM hulls)
         -- optional
         UNION ALL BY NAME

@@ -6,11 +6,13 @@
 -- portable: no
 
 -- step: identities. One row per hull that was found.
-SELECT * EXCLUDE (is_shared) FROM _vessel_identities(CAST($terms AS VARCHAR []));
+SELECT * EXCLUDE (is_shared) FROM _vessel_identities(CAST($terms AS VARCHAR[]));
 
 -- step: timeline. One row per thing that happened to those ships in the period.
-SELECT * FROM _vessel_timeline(CAST($terms AS VARCHAR []))
-WHERE coalesce(end_ts >= CAST($start_ts AS TIMESTAMP), TRUE) AND coalesce(start_ts < CAST($end_ts AS TIMESTAMP), TRUE);
+SELECT * FROM _vessel_timeline(CAST($terms AS VARCHAR[]))
+WHERE
+    coalesce(end_ts >= CAST($start_ts AS TIMESTAMP), TRUE)
+    AND coalesce(start_ts < CAST($end_ts AS TIMESTAMP), TRUE);
 
 -- step: shared_instances (view, when all_sets). One row per ship, partner and recurring set of both.
 SELECT
@@ -52,17 +54,19 @@ WHERE vessel_id <> partner_id
 GROUP BY vessel_id, partner_id;
 
 -- step: partners. The same with the partners' names, the closest partners first.
+WITH names AS (
+    SELECT
+        vessel_id,
+        first(name ORDER BY last_ts DESC, name ASC) AS name
+    FROM _vessel_identities(CAST($partner_ids AS VARCHAR[]))
+    GROUP BY vessel_id
+)
+
 SELECT
     partner_counts.*,
     names.name
 FROM {partner_counts}
-LEFT JOIN (
-    SELECT
-        vessel_id,
-        first(name ORDER BY last_ts DESC, name ASC) AS name
-    FROM _vessel_identities(CAST($partner_ids AS VARCHAR []))
-    GROUP BY vessel_id
-) AS names ON partner_counts.partner_id = names.vessel_id
+LEFT JOIN names ON partner_counts.partner_id = names.vessel_id
 ORDER BY
     partner_counts.leads DESC, partner_counts.encounters DESC, partner_counts.groups DESC,
     partner_counts.instances DESC, partner_counts.vessel_id ASC, partner_counts.partner_id ASC;
@@ -110,6 +114,7 @@ SELECT
     first_ts AS "First heard (UTC)",
     last_ts AS "Last heard (UTC)"
 FROM {identities}
+ORDER BY vessel_id, first_ts, name, ship_type
 LIMIT $top;
 
 -- step: top_timeline (view). If not all fit, the leads and the latest of the rest.
@@ -120,7 +125,9 @@ SELECT
     kind || CASE WHEN is_lead THEN ' (lead)' ELSE '' END AS "What",
     description AS "Details"
 FROM {timeline}
-QUALIFY row_number() OVER (ORDER BY is_lead IS TRUE DESC, start_ts DESC, vessel_id, kind, source_id) <= $top
+QUALIFY row_number() OVER (
+    ORDER BY is_lead IS TRUE DESC, start_ts DESC, vessel_id ASC, kind ASC, source_id ASC
+) <= $top
 ORDER BY vessel_id, start_ts, end_ts, kind, source_id;
 
 -- step: top_partners (view).
@@ -132,6 +139,7 @@ SELECT
     groups,
     instances AS "Times in one cell and slot"
 FROM {partners}
+ORDER BY leads DESC, encounters DESC, groups DESC, instances DESC, vessel_id ASC, partner_id ASC
 LIMIT least($top, 10);
 
 -- step: top_inspections (view, when all_inspections). The latest first.

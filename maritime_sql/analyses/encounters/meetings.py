@@ -39,7 +39,7 @@ class EncounterConfig(NamedTuple):
             options.median_speed,
             duration_s(options.merge_gap),
             length_m(options.port_distance),
-            options.shore_distance_m,
+            length_m(options.shore_distance),
         )
 
 
