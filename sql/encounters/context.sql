@@ -10,11 +10,12 @@
 
 -- step: fixes_of_pairs. The fixes of the ships that met, which Python resamples to give `ticks`.
 SELECT * FROM {fixes}
-WHERE track_no IN (
-    SELECT track_a FROM {meetings}
-    UNION
-    SELECT track_b FROM {meetings}
-)
+WHERE
+    track_no IN (
+        SELECT track_a FROM {meetings}
+        UNION
+        SELECT track_b FROM {meetings}
+    )
 ORDER BY track_no, epoch_s;
 
 -- step: described. One row per encounter, with what the kind of transmitter or the place explains.

@@ -125,9 +125,10 @@ SELECT
     kind || CASE WHEN is_lead THEN ' (lead)' ELSE '' END AS "What",
     description AS "Details"
 FROM {timeline}
-QUALIFY row_number() OVER (
-    ORDER BY is_lead IS TRUE DESC, start_ts DESC, vessel_id ASC, kind ASC, source_id ASC
-) <= $top
+QUALIFY
+    row_number() OVER (
+        ORDER BY is_lead IS TRUE DESC, start_ts DESC, vessel_id ASC, kind ASC, source_id ASC
+    ) <= $top
 ORDER BY vessel_id, start_ts, end_ts, kind, source_id;
 
 -- step: top_partners (view).
@@ -139,7 +140,7 @@ SELECT
     groups,
     instances AS "Times in one cell and slot"
 FROM {partners}
-ORDER BY leads DESC, encounters DESC, groups DESC, instances DESC, vessel_id ASC, partner_id ASC
+ORDER BY leads DESC, encounters DESC, partners.groups DESC, instances DESC, vessel_id ASC, partner_id ASC
 LIMIT least($top, 10);
 
 -- step: top_inspections (view, when all_inspections). The latest first.
