@@ -18,16 +18,16 @@ LARGE = "SELECT range AS n, hash(range) AS a, hash(-range) AS b FROM range(5_000
 
 
 def spilling(runner, _source, _options):
-    runner.query("large", LARGE).materialize()
+    large = runner.query("large", LARGE).materialize()
     spilled = [path for path in runner.scratch.path.rglob("*") if path.is_file()]
     assert spilled
-    return Findings("test", {"large": "large"}, [])
+    return Findings("test", {"large": large}, [])
 
 
 def test_a_relation_keeps_its_spilled_rows_until_it_goes(tmp_path):
     relation = run(spilling, None, RunOptions(memory_limit="60MB", threads=1, temp_dir=tmp_path)).large
     totals = "count(*), bit_xor(a), bit_xor(b)"
-    assert relation.aggregate(totals).fetchall() == duckdb.sql(LARGE.sql).aggregate(totals).fetchall()
+    assert relation.aggregate(totals).fetchall() == duckdb.sql(LARGE).aggregate(totals).fetchall()
     del relation
     gc.collect()
     assert list(tmp_path.iterdir()) == []
@@ -38,7 +38,7 @@ def test_a_full_spill_disk_is_explained_and_emptied(tmp_path):
         runner.execute("SET max_temp_directory_size = '5MB'")
         return spilling(runner, source, options)
 
-    with pytest.raises(StorageError, match=r"disk is full.*--temp-dir"):
+    with pytest.raises(StorageError, match=r"disk is full.*temp_dir"):
         run(on_a_small_disk, None, RunOptions(memory_limit="60MB", threads=1, temp_dir=tmp_path))
     assert list(tmp_path.iterdir()) == []
 

@@ -95,7 +95,8 @@ def read_ais(
 def read_ais_rows(
     runner: DuckRunner, source: object, options: AisOptions, *, is_load: bool, is_fragment: bool = False
 ) -> AisRows:
-    config = AisConfig(ReadingConfig.of(options), options.speed_unit, is_load, is_fragment)
+    is_cut = bool(options.start or options.end or options.bbox)
+    config = AisConfig(ReadingConfig.of(options), options.speed_unit, is_load, is_fragment, is_cut)
     parts, skipped = _parts(runner, source, config)
     is_numbered = all(part.is_numbered for part in parts) and len({part.is_mmsi for part in parts}) == 1
     labels: list[str] = []

@@ -34,6 +34,8 @@ class AisConfig(NamedTuple):
     """A load keeps the fields that no analysis needs, and the rows of stations that are not ships."""
     is_fragment: bool
     """The input is a batch of a feed, too short for the checks that need a whole file."""
+    is_cut: bool
+    """Only a period or a box is wanted, so nothing should read the whole file."""
 
 
 class AisPart(NamedTuple):
@@ -75,6 +77,8 @@ class AisPart(NamedTuple):
 def ais_part(
     runner: Runner, part: Part, config: AisConfig, scratch: Scratch, day_order: DayOrder | None
 ) -> AisPart:
+    if config.is_cut:  # To rule out NaN would take a scan of every row group.
+        part = part._replace(plain_without_nan=None)
     rows = part.plain or runner.output(_STAGE, "good_rows", traced=part.traced)
     table = SampledPart(part.label, config.reading, sample_columns(runner, rows, part.columns))
     layout = ais_layouts.find_layout(part)

@@ -78,6 +78,7 @@ def test_an_empty_table_has_the_schema_of_a_full_one(full, empty):
 
 def test_ids_survive_a_rerun_on_shuffled_rows(full, tmp_path):
     shuffled = maritime_sql.sql("FROM ais.positions ORDER BY hash(lon, ts)", db=full.db).to_arrow_table()
+    maritime_sql.load_ports(full.db.with_name("ports.csv"), out=tmp_path).close()
     for command, table in (
         ("cooccur", "itemset_items"),
         ("cooccur", "rule_items"),
