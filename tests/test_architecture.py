@@ -2,6 +2,8 @@
 
 import ast
 
+import pytest
+
 from tests.conftest import ROOT
 
 PACKAGE = ROOT / "maritime_sql"
@@ -32,6 +34,7 @@ def imported_by(path):
                 yield tuple(rest)
 
 
+@pytest.mark.slow
 def test_imports_go_down_and_no_analysis_imports_another():
     wrong = []
     for path in MODULES:

@@ -39,6 +39,7 @@ def test_help_has_an_example_and_imports_nothing_heavy(cli, command):
     assert not imported & {"duckdb", "numpy", "pyarrow", "rich", "sqlglot"}
 
 
+@pytest.mark.slow
 def test_bad_input_gets_one_message_and_leaves_earlier_output(cli, tmp_path):
     stored = ["--out", "out", "--db", "out/a.duckdb"]
     cli("cooccur", NEW_YORK_AIS, "--min-count", 100, *stored)
@@ -62,6 +63,7 @@ def test_bad_input_gets_one_message_and_leaves_earlier_output(cli, tmp_path):
         assert files_in(tmp_path / "out") == before
 
 
+@pytest.mark.slow
 def test_a_rerun_replaces_its_own_tables_and_adds_a_record(cli, tmp_path):
     stored = ["--out", "out", "--db", "a.duckdb", "--quiet"]
     assert cli("cooccur", NEW_YORK_AIS, "--min-count", 100, *stored).stdout == ""
@@ -81,11 +83,13 @@ def test_a_rerun_replaces_its_own_tables_and_adds_a_record(cli, tmp_path):
     assert ids == {runs[1][0].encode()}
 
 
+@pytest.mark.slow
 def test_explain_shows_each_plan(cli):
     explained = cli("cooccur", NEW_YORK_AIS, "--min-count", 100, "--explain").stderr
     assert "join" in explained.partition(".pair_words:")[2].partition("\n-- ")[0].lower()
 
 
+@pytest.mark.slow
 def test_progress_names_the_step_and_ctrl_c_leaves_nothing(tmp_path):
     screen, terminal = pty.openpty()
     environment = os.environ | {"PYTHONPATH": str(ROOT)}

@@ -53,6 +53,7 @@ def test_a_killed_runs_folder_goes_with_the_next_run_and_a_live_ones_stays(tmp_p
 
 
 @pytest.mark.parametrize("window", [{"end": "2024-01-02"}, {"bbox": "9,49,11.5,51"}], ids=["time", "place"])
+@pytest.mark.slow
 def test_a_window_never_reads_the_row_groups_outside_it(tmp_path, window):
     """The last of three days is destroyed, so reading it would fail."""
     path = tmp_path / "days.parquet"

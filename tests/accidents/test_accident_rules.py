@@ -76,6 +76,7 @@ def brute_force(records, weights, min_count, min_lift, keep_redundant):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
+@pytest.mark.slow
 def test_both_searches_equal_brute_force(seed, weights_file):
     chance = random.Random(seed)
     weights = [
@@ -101,6 +102,7 @@ def test_both_searches_equal_brute_force(seed, weights_file):
     assert "for 1 cause: f (" in " ".join(result.summary)
 
 
+@pytest.mark.slow
 def test_coding_of_a_worked_example(weights_file):
     weights = weights_file([("a", "x", 2), ("a", "y", 1), ("B", "Y", 9), ("b", "z", 1)])
     records = table([({"a"}, 0), ({"b"}, 1), ({"a", "b"}, 1), (set(), 0)])

@@ -33,6 +33,7 @@ def key_rules(result):
     return result.rules.filter("is_key").select("antecedent, consequent[1]").fetchall()
 
 
+@pytest.mark.slow
 def test_rules_that_the_coding_makes_are_not_key_rules():
     result = accidents(pyarrow.table(independent_causes(np.random.default_rng(0), 3000)), **QUICK)
     strong = result.rules.filter("level = 'factor' AND count >= 100").select("lift, chance_lift").fetchall()
@@ -55,6 +56,7 @@ def test_accidents_with_no_cause_count_in_the_shuffles_where_grade_zero_is_an_it
     assert lifts and all(lift == pytest.approx(by_chance, rel=0.35) for lift, by_chance in lifts)
 
 
+@pytest.mark.slow
 def test_a_rule_planted_between_two_factors_is_found():
     rng = np.random.default_rng(1)
     causes = independent_causes(rng, 1000)
@@ -91,6 +93,7 @@ def test_the_p_value_is_that_of_fishers_noncentral_distribution(both, odds_ratio
     assert found == pytest.approx(sum(ways[both:]) / sum(ways), rel=0.25)
 
 
+@pytest.mark.slow
 def test_the_rankings_intervals_match_the_sampling_error_of_a_share():
     def interval(records):
         table = pyarrow.table(

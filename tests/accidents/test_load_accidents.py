@@ -78,6 +78,7 @@ def test_text_severity_needs_the_users_order(saved):
         load_accidents(path, severity_order="none,minor")
 
 
+@pytest.mark.slow
 def test_severity_from_casualties_or_an_expression(saved):
     path = saved("id,cause,Deaths,Number Injured\n1,fog,2,1\n2,fog,0.0,10\n3,fog,0,\n4,fog,,\n")
     assert severities(load_accidents(path)) == [(2, "fatal"), (1, "injury"), (0, "no casualty"), (None, None)]
@@ -136,6 +137,7 @@ def test_loads_append_and_a_repeat_changes_nothing(saved, tmp_path, store):
     assert result.rules.select("antecedent, count, support").fetchall() == [(["sea ice"], 4, 0.8)]
 
 
+@pytest.mark.slow
 def test_a_load_that_contradicts_the_store_changes_nothing(saved, tmp_path):
     db = tmp_path / "a.duckdb"
     load_accidents(saved("id,cause,severity\n1,fog,1\n"), db=db).close()

@@ -110,6 +110,7 @@ def test_a_failed_run_leaves_the_connection_as_it_was(connection, tmp_path):
     assert state(connection) == before
 
 
+@pytest.mark.slow
 def test_the_callers_own_file_may_be_the_db_and_be_named_like_a_schema(tmp_path):
     with duckdb.connect(tmp_path / "cooccur.duckdb") as own:
         found = maritime_sql.cooccur(own.sql(ONE_DAY), connection=own, db=tmp_path / "cooccur.duckdb")
@@ -132,6 +133,7 @@ def test_mistakes_raise_the_packages_exceptions(name, tmp_path):
             function(BASKETS, connection=bad, **options)
 
 
+@pytest.mark.slow
 def test_no_error_that_python_can_raise_spells_an_option_as_a_flag():
     """Messages call `option_name`, which gives the keyword or the flag."""
     paths = [path for path in (ROOT / "maritime_sql").rglob("*.py") if path.parent.name != "commands"]

@@ -74,6 +74,7 @@ def test_results_of_one_kind_are_queried_under_the_users_names():
         second.sql("FROM itemsets")
 
 
+@pytest.mark.slow
 def test_macros_work_on_a_result_that_was_not_stored(tmp_path):
     found = maritime_sql.cooccur(duckdb.sql(ONE_DAY).to_arrow_table(), min_count=3, min_slots=1, out=tmp_path)
     ((ship,),) = found.sql("SELECT items[1] FROM itemsets ORDER BY rank LIMIT 1").fetchall()
@@ -82,6 +83,7 @@ def test_macros_work_on_a_result_that_was_not_stored(tmp_path):
     assert found.sql("FROM data_dictionary WHERE table_name = 'itemsets' AND table_comment <> ''").fetchall()
 
 
+@pytest.mark.slow
 def test_a_geodataframe_has_the_lines_or_the_points(trips):
     pytest.importorskip("geopandas")
     lines, points = trips.to_geodataframe(), trips.to_geodataframe("positions")

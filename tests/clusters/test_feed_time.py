@@ -38,6 +38,7 @@ def run(state, rows, follow=False, **given):
         pytest.param(wrong("x", [3000]) + wrong("y", [4000]), id="two dates", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_wrong_dates_make_no_row_late_even_if_they_come_first(tmp_path, ahead, follow):
     run(tmp_path / "state", ahead + hours(0), follow)
     result = run(tmp_path / "state", hours(1), follow)

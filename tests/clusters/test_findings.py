@@ -50,6 +50,7 @@ def test_kinds_have_one_name_and_their_graph_terms_still_work():
         ]
 
 
+@pytest.mark.slow
 def test_ships_that_only_pass_each_other_make_no_convoy():
     """Two lines of ships sail in opposite directions, so each is always linked to some of the other line."""
     rows = [
@@ -64,6 +65,7 @@ def test_ships_that_only_pass_each_other_make_no_convoy():
     assert says(result, "--min-link 0 counts them")
 
 
+@pytest.mark.slow
 def test_a_boat_and_its_gear_are_no_group():
     rows = table(fleet([412000001, *range(941000001, 941000006)], knots=2))
     result = clusters(rows)

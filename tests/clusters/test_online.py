@@ -146,6 +146,7 @@ def test_runs_equal_a_batch_run_through_stops_silences_and_gear(tmp_path):
     assert set(rows_of(online.group_members, "vessel_id")) == {("s0",), ("s1",), ("s2",), ("s3",)}
 
 
+@pytest.mark.slow
 def test_a_group_is_announced_while_it_lasts():
     rows = sorted((row for ship in "abc" for row in sail(ship, 30)), key=lambda row: row[1])
     lines = []
@@ -162,6 +163,7 @@ def test_a_group_is_announced_while_it_lasts():
     assert (len(lines), last["end_ts"], last["at_end_of_input"]) == (2, "2024-03-01T00:29:00Z", True)
 
 
+@pytest.mark.slow
 def test_late_rows_are_accepted_up_to_the_lateness_and_counted_beyond(tmp_path):
     given = ALIGNED | {"state": tmp_path / "state", "kind": "clique", "min_duration": "2min"}
     clusters(table(sail("a", 10) + sail("b", 10)), **given)

@@ -118,6 +118,7 @@ def test_a_key_survives_more_data_and_other_options(found):
     assert len({key for (key,) in keys.values()}) == len(keys)
 
 
+@pytest.mark.slow
 def test_a_choice_of_ships_keeps_the_matching_rows_of_the_full_run(found):
     chosen = maritime_sql.cooccur(sea(), itemsets="all", vessel=TRIO[0])
     for table, column in (("itemsets", "items"), ("rules", "antecedent || consequent")):
@@ -129,6 +130,7 @@ def test_a_choice_of_ships_keeps_the_matching_rows_of_the_full_run(found):
     assert "Found 3 frequent sets" in " ".join(chosen.summary)
 
 
+@pytest.mark.slow
 def test_the_summary_counts_what_the_defaults_left_out():
     moored = [fix("211000061", 0, minute, 0, 9000) for minute in range(38)]
     fixes = pyarrow.Table.from_pylist(abreast(PAIR, 0, 30, 50) + moored)
@@ -140,6 +142,7 @@ def test_the_summary_counts_what_the_defaults_left_out():
     )
 
 
+@pytest.mark.slow
 def test_the_tables_of_the_paper_agree_with_the_results():
     result = maritime_sql.cooccur(sea(), itemsets="all", count_candidates=True)
     ((instances,),) = result.slots.aggregate("sum(instances)").fetchall()
@@ -172,6 +175,7 @@ def test_a_store_gives_the_results_of_a_fresh_run_at_any_threshold(tmp_path):
                     assert stored[table].fetchall() == fresh[table].fetchall(), table
 
 
+@pytest.mark.slow
 def test_a_store_counts_within_the_chosen_time(tmp_path):
     db = tmp_path / "sea.duckdb"
     maritime_sql.load_ais(sea(), db=db).close()

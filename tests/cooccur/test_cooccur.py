@@ -139,6 +139,7 @@ def test_a_cell_given_as_a_length_is_that_long_at_any_latitude(lat):
     assert Counter(map(len, counts(result)))[10] >= 9
 
 
+@pytest.mark.slow
 def test_defaults_find_company_and_not_berths_or_one_passage():
     def passage(ships, day, lat):
         return [(s, day * 86_400 + t * 60, 3 + t * 0.002, lat) for s in ships for t in range(30)]

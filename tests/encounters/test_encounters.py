@@ -56,6 +56,7 @@ def test_each_threshold_and_the_advice_when_it_is_missed(how, advice):
     assert (advice or "1 encounter") in result.summary[-1]
 
 
+@pytest.mark.slow
 def test_ships_near_a_port_do_not_meet(tmp_path):
     rows, ports = pair(knots=0), ports_file(tmp_path, Quay=moved(9_900))
     assert not spans(rows, ports=ports)
@@ -64,6 +65,7 @@ def test_ships_near_a_port_do_not_meet(tmp_path):
     assert spans(rows, ports=ports_file(tmp_path, Quay=moved(0)), port_distance="0m")
 
 
+@pytest.mark.slow
 def test_a_silence_is_bridged_or_joins_two_encounters():
     def without(first_min, last_min):
         return [row for row in pair(360) if row[0] == "a" or not at(first_min) < row[1] < at(last_min)]
@@ -119,6 +121,7 @@ def split(values, is_break):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_encounters_are_those_of_the_definition(seed):
     tracks = drifting(seed)
     expected = [
@@ -138,6 +141,7 @@ def test_encounters_are_those_of_the_definition(seed):
     )
 
 
+@pytest.mark.slow
 def test_the_command_prints_and_writes(cli, tmp_path):
     write_csv(tmp_path / "ais.csv", pair())
     assert "1 encounter between 1 pair" in cli("encounters", "ais.csv", "--out", "out").stdout
@@ -150,6 +154,7 @@ def contexts(rows, **given):
     return [context for (context,) in rows_of(found, "context")]
 
 
+@pytest.mark.slow
 def test_two_boats_in_a_cove_are_not_a_lead():
     # On and off the east coast of Hainan, far from any listed port.
     cove, offshore = (110.5, 18.8), (110.8, 18.6)
@@ -176,12 +181,14 @@ def test_gear_and_tenders_are_not_leads(other, context):
     ],
     ids=["an approach side by side", "a day in company", "a pause between two hauls"],
 )
+@pytest.mark.slow
 def test_only_the_slow_part_counts_and_company_explains_it(legs, start_h, context):
     rows = voyage("a", legs) + voyage("b", legs, north_m=200)
     assert spans(rows) == [(at(60 * start_h), at(60 * start_h + 180))]
     assert contexts(rows) == [context]
 
 
+@pytest.mark.slow
 def test_a_short_burst_of_speed_does_not_end_an_encounter():
     def with_burst(hours):
         legs = [(1.5, 0.3), (hours, 6), (1.5, 0.3)]
@@ -198,6 +205,7 @@ def test_a_carrier_that_meets_many_boats_gives_a_lead_for_each():
     assert contexts(rows) == [None] * 25
 
 
+@pytest.mark.slow
 def test_leads_come_first_and_keys_survive_more_data():
     def keys(rows):
         return rows_of(encounters(table(rows)).encounters, "vessel_a, key")

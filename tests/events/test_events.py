@@ -39,6 +39,7 @@ def knots(segment):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_gaps_and_loitering_are_those_of_the_definition(seed):
     tracks, rows = wandering(seed)
     gaps, loitering = [], []
@@ -95,6 +96,7 @@ def contexts(rows, **given):
     return rows_of(gaps, "context, is_lead")
 
 
+@pytest.mark.slow
 def test_a_silence_among_ships_that_are_still_heard_is_a_lead(tmp_path):
     rows = voyage("dark", DARK) + voyage("other", [(20, 1)], north_m=5000)
     assert contexts(rows) == [(None, True)]
@@ -108,6 +110,7 @@ def test_a_ship_that_was_fading_out_is_no_lead():
     assert contexts(fading + voyage("other", [(20, 1)], north_m=5000)) == [("poorly received before", False)]
 
 
+@pytest.mark.slow
 def test_a_receiver_that_fails_or_a_lonely_sea_gives_no_lead():
     outage = voyage("dark", DARK) + voyage("other", DARK, start_min=20, north_m=5000)
     far_off = voyage("dark", DARK) + voyage("other", [(20, 1)], north_m=200_000)
@@ -130,6 +133,7 @@ def test_a_slow_ship_near_the_shore_is_not_loitering():
     assert "Left out 1 slow stretch" in result.summary[-1]
 
 
+@pytest.mark.slow
 def test_a_selection_equals_the_matching_rows_of_the_full_run(tmp_path):
     load_ais(table(wandering(0)[1]), out=tmp_path).close()
     full = events(out=tmp_path)

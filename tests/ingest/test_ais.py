@@ -52,6 +52,7 @@ def test_layouts(layout, write):
         assert layout in result.summary[0]
 
 
+@pytest.mark.slow
 def test_different_layouts_in_one_call(write, tmp_path, positions):
     for number, content in enumerate(LAYOUTS.values()):
         write(content.replace("219000001", f"{219_000_100 + number}"), f"in/{number}.txt")
@@ -71,6 +72,7 @@ def test_geoparquet(tmp_path, positions):
         assert positions(tmp_path / name, WITH_SPEED) == [FIX]
 
 
+@pytest.mark.slow
 def test_tables_in_memory(positions):
     zoned = pandas.Timestamp("2024-02-01 13:00", tz="Europe/Oslo")
     frame = pandas.DataFrame(
@@ -83,6 +85,7 @@ def test_tables_in_memory(positions):
         positions(7)
 
 
+@pytest.mark.slow
 def test_standard_input(cli):
     assert "1 kept" in cli("load", "ais", "-", stdin=LAYOUTS["Brest"]).stdout
 
@@ -118,6 +121,7 @@ def test_not_available_values_keep_the_fix(write, positions):
     ]
 
 
+@pytest.mark.slow
 def test_nan_that_parquet_statistics_leave_out(tmp_path):
     nan, ts = float("nan"), datetime(2024, 2, 1)
     rows = {
@@ -261,6 +265,7 @@ def test_typed_parquet_needs_no_heavy_import(tmp_path):
         "nmea_pghp_dma_2013.txt": 638,
     }.items(),
 )
+@pytest.mark.slow
 def test_real_samples(name, rows, shared):
     options = {"time_format": "%m%d %H:%M:%S"} if "tianchi" in name else {}
     with maritime_sql.load_ais(shared / "data/layouts" / name, **options) as result:

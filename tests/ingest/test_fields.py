@@ -132,6 +132,7 @@ def test_lists_of_ports(content, write):
         assert result.ports.fetchall() == [("Walvis Bay", "NA", 14.5, -22.95)]
 
 
+@pytest.mark.slow
 def test_a_side_file_inherits_no_reading_option(write):
     fixes = "".join(f"Ørn|2024-02-01 10:0{minute}|10.{minute:03}|55\n" for minute in range(9))
     ais = write(f"craft|ts|east|lat\n{fixes}".encode("utf-16"))

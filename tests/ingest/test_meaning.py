@@ -98,6 +98,7 @@ def test_a_time_that_was_never_set_is_a_reject(write):
 
 
 @pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+@pytest.mark.slow
 def test_a_zoned_type_beats_the_timezone_option(unit, tmp_path, positions):
     for zone, expected in (("Asia/Tokyo", TIMES[0]), (None, TIMES[0] + timedelta(hours=4))):
         ts = pyarrow.array([EPOCH_S], pyarrow.timestamp("s", zone)).cast(pyarrow.timestamp(unit, zone))
@@ -107,6 +108,7 @@ def test_a_zoned_type_beats_the_timezone_option(unit, tmp_path, positions):
             assert positions(source, "ts", timezone="America/New_York") == [(expected,)]
 
 
+@pytest.mark.slow
 def test_a_layout_in_utc_beats_the_timezone_option(write, positions):
     path = write(timed("BaseDateTime", "{t}"))
     assert positions(path, "ts", timezone="Asia/Tokyo")[0] == (TIMES[0],)
@@ -253,6 +255,7 @@ def test_status_draught_length_and_destination_are_kept(write):
     ("header", "ship", "station"),
     [("msg_type", "1", "4"), ("Message ID", "18", "9"), ("Type of mobile", "Class A", "AtoN")],
 )
+@pytest.mark.slow
 def test_stations_are_loaded_but_not_analysed(header, ship, station, write, tmp_path):
     stations = timed(f"ts,{header}", f"{{t}},{station}").replace(SHIP, "219000002").partition("\n")[2]
     path, db = write(timed(f"ts,{header}", f"{{t}},{ship}") + "\n" + stations), tmp_path / "a.duckdb"

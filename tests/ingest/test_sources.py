@@ -42,6 +42,7 @@ def test_a_folder_gives_every_data_file_and_names_the_others(write, tmp_path):
 
 @pytest.mark.parametrize("out", ["in/results", "in"])
 @pytest.mark.parametrize("source", ["in", "in/**/*"])
+@pytest.mark.slow
 def test_a_run_does_not_read_its_own_output(source, out, write, tmp_path):
     write(fixes(1, range(9)), "in/a.csv")
     for _ in range(2):
@@ -158,6 +159,7 @@ def test_two_spaces_without_a_header_are_not_guessed(write, positions):
 
 
 @pytest.mark.parametrize("kind", ["db", "out"])
+@pytest.mark.slow
 def test_a_query_reads_the_store(kind, write, tmp_path, cli):
     maritime_sql.load_ais(
         [write(fixes(n, range(9)), f"{n}.csv") for n in (1, 2)], **{kind: tmp_path / "s"}

@@ -40,6 +40,7 @@ def place(request, tmp_path):
     return {request.param: tmp_path / "new folder's" / "store"}
 
 
+@pytest.mark.slow
 def test_loads_add_up_and_a_second_one_changes_nothing(place, write):
     first = write(rows(1, 2), "a.csv")
     maritime_sql.load_ais(first, **place).close()
@@ -113,6 +114,7 @@ def load_in_a_process(source, place, before="", **popen):
     return subprocess.run(command, capture_output=True, text=True, **popen)
 
 
+@pytest.mark.slow
 def test_a_full_disk_changes_nothing(place, large, write):
     maritime_sql.load_ais(write(rows(1)), **place).close()
     before = stored(place)
@@ -131,6 +133,7 @@ DuckRunner.execute = lambda self, sql: os.kill(os.getpid(), 9) if "this_run" in 
 """
 
 
+@pytest.mark.slow
 def test_a_killed_load_changes_nothing(place, large, write):
     maritime_sql.load_ais(write(rows(1)), **place).close()
     before = stored(place)
@@ -146,6 +149,7 @@ def test_a_database_that_another_program_holds(cli, write, tmp_path):
     assert "Another program has held.duckdb open" in complaint and len(complaint.splitlines()) == 1
 
 
+@pytest.mark.slow
 def test_an_analysis_reads_what_was_loaded(tmp_path, write):
     lines = [
         f"{ship},2024-02-01 {hour:02}:00,10.25,55,N{ship}\n" for hour in range(12) for ship in (1, 219000002)
@@ -160,6 +164,7 @@ def test_an_analysis_reads_what_was_loaded(tmp_path, write):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_overlapping_files_load_in_one_call_as_in_several(seed, write, tmp_path):
     rng = random.Random(seed)
     lines = [
@@ -175,6 +180,7 @@ def test_overlapping_files_load_in_one_call_as_in_several(seed, write, tmp_path)
     assert stored({"db": tmp_path / "one"}) == stored({"db": tmp_path / "several"})
 
 
+@pytest.mark.slow
 def test_a_corrected_file_is_reported_and_can_be_applied(place, write):
     content = "mmsi,ts,lon,lat,sog,name\n" + "".join(
         f"1,2024-02-01 10:0{n},10.{n},55,7.5,ANA\n" for n in range(4)
@@ -200,6 +206,7 @@ def test_a_corrected_file_is_reported_and_can_be_applied(place, write):
     assert [row[1] for row in after["vessels"]] == ["ANNA", "N1", "N2", None]
 
 
+@pytest.mark.slow
 def test_a_later_load_may_bring_more_columns_or_fewer(place, write):
     for day, header, extra in ((1, "", ""), (2, ",status", ",5"), (3, "", "")):
         maritime_sql.load_ais(

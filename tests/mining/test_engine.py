@@ -218,6 +218,7 @@ def test_a_crowd_is_one_closed_set_and_too_many_subsets():
         mined(crowd, min_count=10)
 
 
+@pytest.mark.slow
 def test_the_budget_is_never_a_silent_cap():
     baskets = [frozenset("abcde") - {item} for item in "abcde"]
     assert len(sets_of(mined(baskets, min_count=1, rules=False, max_results=30))) == 30
@@ -227,6 +228,7 @@ def test_the_budget_is_never_a_silent_cap():
         mined(baskets, min_count=1, min_confidence=0.0, keep_redundant=True, max_results=30)
 
 
+@pytest.mark.slow
 def test_empty_results_keep_their_types_and_name_a_threshold():
     baskets = [frozenset("ab")] * 2 + [frozenset("a")] * 4 + [frozenset("b")]
     full, empty = mined(baskets, min_count=1, min_confidence=0.0), mined(baskets, min_count=7)

@@ -6,6 +6,7 @@ import pytest
 import maritime_sql
 
 
+@pytest.mark.slow
 def test_tokyo_baskets_give_the_published_rules(shared):
     result = maritime_sql.rules(
         shared / "data/psc/tokyo_mou_detentions_baskets.csv.gz",

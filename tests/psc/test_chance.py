@@ -115,6 +115,7 @@ def test_a_rule_that_ends_is_counted_below_the_threshold_and_has_changed():
     assert tests[ids["01"]] == (1, False)
 
 
+@pytest.mark.slow
 def test_steady_rules_have_honest_p_values():
     chance, baskets = random.Random(2), worn_ships(2, 3000)
     table = table_of(baskets, date=[f"2020-{chance.randint(1, 12):02}-13" for _ in baskets])
@@ -129,12 +130,14 @@ def test_stability_needs_dates():
         psc_rules(table_of([["07105"]]), stability="year")
 
 
+@pytest.mark.slow
 def test_the_default_count_for_codes_grows_with_the_history():
     table = pa.table({"id": np.arange(100_000), "code": np.full(100_000, 7105)})
     assert psc_rules(table, level="code").settings.select("min_count").fetchall() == [(50,)]
     assert psc_rules(table.slice(0, 99), level="code").settings.select("min_count").fetchall() == [(30,)]
 
 
+@pytest.mark.slow
 def test_wear_explains_neither_detention_nor_a_rule_with_an_attribute():
     baskets, chance = worn_ships(3), random.Random(3)
     old = [chance.random() < len(basket) / 8 for basket in baskets]

@@ -30,6 +30,7 @@ def figures(result, value, columns):
 
 
 @pytest.mark.parametrize("command", [load_psc, psc_profile, psc_rules, psc_suggest])
+@pytest.mark.slow
 def test_every_summary_and_printed_table_has_the_caveat(command, listed, full):
     for source, caveat, words in [
         (listed, "detained_only", "detained ships only"),
@@ -48,6 +49,7 @@ def test_a_common_finding_is_not_said_to_be_common_on_all_ships(listed):
 
 
 @pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.slow
 def test_detention_figures_of_a_mix_count_full_inspections_only(listed, full, tmp_path, order):
     db = tmp_path / "psc.duckdb"
     for path in [listed, full][::order]:
@@ -62,6 +64,7 @@ def test_detention_figures_of_a_mix_count_full_inspections_only(listed, full, tm
         assert result.run.caveats == ["mixed_detention_list"]
 
 
+@pytest.mark.slow
 def test_rules_for_detention_leave_the_list_out(listed, full):
     options = {"target": "detained", "min_count": 1}
     assert (
@@ -77,6 +80,7 @@ def test_a_detention_that_a_full_file_has_too_is_a_full_inspection(file_of, full
     assert figures(psc_profile([again, full]), "all", "detentions, listed_detentions") == (2, 30)
 
 
+@pytest.mark.slow
 def test_the_option_overrules_the_guess(file_of, listed, full):
     pooled = psc_profile([listed, full], detention_list=False)
     assert (figures(pooled, "all", "ave_det"), pooled.run.caveats) == ((32 / 50,), [])
@@ -93,6 +97,7 @@ def test_the_mark_survives_an_export(listed, full):
     assert figures(psc_profile(exported), "all", "ave_def, ave_det") == (104 / 50, 0.1)
 
 
+@pytest.mark.slow
 def test_the_real_list_and_the_real_inspections(shared):
     files = sorted((shared / "data" / "psc").glob("tokyo_mou_*.csv"))
     assert figures(psc_profile(files), "all", "inspections, ave_det") == (235, 1 / 77)

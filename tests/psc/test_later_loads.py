@@ -30,6 +30,7 @@ def codes_of(result):
 
 
 @pytest.mark.parametrize("kind", RESTARTS)
+@pytest.mark.slow
 def test_ids_that_restart(file_of, tmp_path, kind):
     header, *months = RESTARTS[kind]
     files = [
@@ -49,6 +50,7 @@ def test_ids_that_restart(file_of, tmp_path, kind):
     assert stored == (together.inspections.fetchall(), codes_of(together))
 
 
+@pytest.mark.slow
 def test_one_inspection_may_be_split_over_files(file_of):
     dated = [
         file_of("id,date,code", f"1,2020-01-13,{code}", name=f"{code}.csv") for code in ("07105", "10111")
@@ -68,6 +70,7 @@ def test_one_inspection_may_be_split_over_files(file_of):
         ("A,2020-01-13,Cyprus,no,07105;10111", "A:07105 A:10111 B:11101"),
     ],
 )
+@pytest.mark.slow
 def test_a_correction_is_reported_and_then_applied(file_of, tmp_path, store, corrected, codes):
     place = {store: tmp_path / "store"}
     with load_psc(file_of(HEADER, *FIRST, name="first.csv"), **place) as result:
@@ -83,6 +86,7 @@ def test_a_correction_is_reported_and_then_applied(file_of, tmp_path, store, cor
         assert (result.inspections.fetchall(), codes_of(result)) == (expected, codes)
 
 
+@pytest.mark.slow
 def test_replace_removes_earlier_loads(file_of, tmp_path):
     load_psc(file_of(HEADER, *FIRST, name="first.csv"), out=tmp_path / "store").close()
     assert (
@@ -90,6 +94,7 @@ def test_replace_removes_earlier_loads(file_of, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_codes_may_follow_their_counts(file_of, tmp_path):
     load_psc(
         file_of("id,deficiencies", "A,3", "B,2", "C,0", name="counts.csv"), out=tmp_path / "store"

@@ -126,6 +126,7 @@ def test_refusals_name_the_cause(file_of, lines, message):
 
 
 @pytest.mark.parametrize("store", ["db", "out"])
+@pytest.mark.slow
 def test_load_appends_and_a_second_load_changes_nothing(file_of, tmp_path, store):
     place = {store: tmp_path / "store"}
     ships, codes = (file_of(*lines, name=f"{n}.csv") for n, lines in enumerate(FORMS["two tables"]))
@@ -167,6 +168,7 @@ def test_overlapping_files_count_an_inspection_once(file_of):
     assert tables_of(load_psc(files)) == (INSPECTIONS, DEFICIENCIES)
 
 
+@pytest.mark.slow
 def test_analyses_give_the_same_from_the_database(synthetic, tmp_path):
     db = tmp_path / "psc.duckdb"
     load_psc(synthetic, db=db).close()
@@ -218,6 +220,7 @@ def test_the_fixture_is_what_its_generator_writes(synthetic, tmp_path):
         ("tokyo_mou_detentions.parquet", 22_394, 63_014, 22_394, 16),
     ],
 )
+@pytest.mark.slow
 def test_real_files(shared, name, inspections, deficiencies, detentions, clean):
     path = shared / "data" / "psc" / name
     result = load_psc(path)
@@ -228,6 +231,7 @@ def test_real_files(shared, name, inspections, deficiencies, detentions, clean):
     assert psc_rules(path, max_size=1).levels.select("denominator").fetchall()[0] == (inspections,)
 
 
+@pytest.mark.slow
 def test_counts_without_codes_do_not_pass_for_clean_inspections(file_of):
     counts = file_of("id,number_of_deficiencies", "1,3", "2,0", name="counts.csv")
     with pytest.raises(InputError, match="no codes"):
@@ -245,6 +249,7 @@ def test_a_wrong_check_digit_is_marked_and_counted(file_of):
     )
 
 
+@pytest.mark.slow
 def test_columns_are_chosen_by_their_values_and_named(file_of):
     header = "MouInspectionId,ShipId,DateOfFirstVisit,Code,DefectiveItemCode,isGroundDetention,Age,Remark"
     path = file_of(header, "9,4,2025-05-02Z,17,7105,true,old,x", "9,4,2025-05-02Z,30,11117,false,old,x")

@@ -64,6 +64,7 @@ def test_without_outcomes_the_detention_figures_are_null(file_of):
     assert groups(result, "all", "ave_def, det, ave_det, def_per_det") == {"all": (0.5, None, None, None)}
 
 
+@pytest.mark.slow
 def test_only_detentions_is_said(file_of, cli):
     only = file_of("id,detained,code", "1,Y,07105", "2,Y,10111", name="only.csv")
     assert "Its detention rates mean nothing" in cli("psc", "profile", only).stdout

@@ -59,6 +59,7 @@ def dqcpea(baskets, support, confidence):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_dqcpea_equals_its_definition(seed):
     baskets, level = random_baskets(seed), ("category", "code")[seed % 2]
     pairs = ["0.2,0.5", "0.25,0.6", "0.1,0.5"]
@@ -80,6 +81,7 @@ def test_paper_brings_the_published_thresholds(level, support):
     assert settings.select("min_support, min_confidence").fetchall() == [(support, 0.5)]
 
 
+@pytest.mark.slow
 def test_several_thresholds_in_one_pass_equal_separate_runs():
     table, pairs = table_of(random_baskets(2, 200)), [(0.05, 0.6), (0.15, 0.3)]
     together = psc_rules(table, level="code", min_lift=0, thresholds=[f"{s},{c}" for s, c in pairs])

@@ -81,6 +81,7 @@ def test_a_flag_has_one_spelling_across_loads(file_of, tmp_path):
     assert result.run.facts["differing"] == 0
 
 
+@pytest.mark.slow
 def test_a_question_may_spell_them_another_way(file_of):
     rows = [
         "oil tanker,Panama,14104",

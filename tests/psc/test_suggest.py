@@ -12,6 +12,7 @@ def items_of(result):
     return [item for (item,) in result.suggestions.select("item").fetchall()]
 
 
+@pytest.mark.slow
 def test_scores_follow_the_documented_formula(synthetic):
     with synthetic.open() as file:
         history = [
@@ -32,6 +33,7 @@ def test_scores_follow_the_documented_formula(synthetic):
     assert scores == pytest.approx([odds[code] / math.fsum(odds.values()) for code in best], abs=1e-6)
 
 
+@pytest.mark.slow
 def test_an_old_bulk_carrier_with_a_fire_door_deficiency(synthetic, cli):
     result = psc_suggest(synthetic, ship_type="Bulk Carrier", age=25, found="fire door")
     because = dict(result.suggestions.select("item, antecedent").fetchall())
@@ -56,6 +58,7 @@ def test_categories(synthetic):
     assert "07" not in found
 
 
+@pytest.mark.slow
 def test_a_file_of_ships_equals_asking_one_by_one(synthetic, file_of):
     ships = file_of("ship name,ship type,age,codes", "Alpha,bulk carrier,25,7105", "Beta,oil tanker,2,")
     together = psc_suggest(synthetic, ships=ships).suggestions

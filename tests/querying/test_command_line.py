@@ -22,6 +22,7 @@ def config(tmp_path, text, command):
     return read_config(tmp_path / "job.toml", BY_NAME[command])
 
 
+@pytest.mark.slow
 def test_a_job_runs_from_any_folder_and_the_command_line_wins(cli, tmp_path):
     job = tmp_path / "job"
     job.mkdir()

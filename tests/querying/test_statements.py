@@ -59,6 +59,7 @@ def test_writes_succeed_together_or_not_at_all(store, tmp_path):
     assert maritime_sql.sql("FROM psc.a ORDER BY x", db=db).fetchall() == [(1,), (2,), (3,)]
 
 
+@pytest.mark.slow
 def test_a_query_comes_from_a_file_or_standard_input(cli, tmp_path):
     query = "-- A comment\r\nSELECT $name AS name;\r\n"
     (tmp_path / "my query.sql").write_text(query, encoding="utf-8-sig")

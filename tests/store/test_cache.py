@@ -53,11 +53,13 @@ def used(place, rows):
     return place
 
 
+@pytest.mark.slow
 def test_another_analysis_reuses_the_tracks_even_through_from(used, path):
     assert "Reused from the store's cache: tracks" in call("encounters", from_=path)
     assert "Reused" not in call("encounters", from_=path, max_speed=30)
 
 
+@pytest.mark.slow
 def test_a_refused_search_keeps_what_it_prepared(place, rows):
     call("load_ais", table(rows, 0, 2), **place)
     with pytest.raises(BudgetError):
@@ -65,6 +67,7 @@ def test_a_refused_search_keeps_what_it_prepared(place, rows):
     assert "Reused" in call("clusters", min_size=2, **place)
 
 
+@pytest.mark.slow
 def test_a_value_that_another_program_changed_is_noticed(tmp_path, rows):
     place = {"db": tmp_path / "a.duckdb"}
     call("load_ais", table(rows, 0, 1), **place)
@@ -78,6 +81,7 @@ def test_a_value_that_another_program_changed_is_noticed(tmp_path, rows):
     assert ask("SELECT max(lat) < 0 FROM ais.tracks", place) == [(True,)]
 
 
+@pytest.mark.slow
 def test_a_load_drops_what_is_out_of_date(used, rows):
     assert {"tracks", "stops"} <= {name for name, _ in entries(used)}
     call("load_ais", table(rows, 0, 2), **used)
@@ -86,6 +90,7 @@ def test_a_load_drops_what_is_out_of_date(used, rows):
     assert entries(used) == []
 
 
+@pytest.mark.slow
 def test_clearing_frees_space_and_loses_nothing(used, path):
     call("trips", max_speed=30, **used)
     before, size = contents(used, "ais", "trips", "main"), sum(map(len, files_in(path).values()))
@@ -98,6 +103,7 @@ def test_clearing_frees_space_and_loses_nothing(used, path):
     assert "Reused" not in call("trips", **used)
 
 
+@pytest.mark.slow
 def test_the_limit_holds_for_later_runs(used):
     limit = sum(size for _, size in entries(used)) + 1000
     entries(used, limit=f"{limit / 1000}kB")
@@ -110,6 +116,7 @@ def test_the_limit_holds_for_later_runs(used):
     assert entries(used) == []
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_made_anew(tmp_path, rows):
     call("load_ais", table(rows, 0, 1), out=tmp_path)
     call("trips", out=tmp_path)
@@ -128,6 +135,7 @@ def test_the_tracks_are_the_positions_that_cleaning_kept(used):
     assert 9 <= ask("SELECT median(speed_kn) FROM ais.tracks WHERE speed_kn > 1", used)[0][0] <= 12
 
 
+@pytest.mark.slow
 def test_a_store_keeps_its_first_step_until_it_is_replaced(used, rows):
     def step_s():
         with maritime_sql.trips(**used) as result:

@@ -76,6 +76,7 @@ def test_the_users_table_is_not_removed(place):
     assert ask("FROM trips.resampled", place) == [("precious",)]
 
 
+@pytest.mark.slow
 def test_the_users_macros_and_views_stay(tmp_path, rows):
     with duckdb.connect(tmp_path / "a.duckdb") as connection:
         connection.execute("CREATE MACRO distance_m(x) AS 3; CREATE VIEW trip_lines AS SELECT 4")
@@ -86,6 +87,7 @@ def test_the_users_macros_and_views_stay(tmp_path, rows):
         assert connection.execute("SELECT distance_m(0), * FROM trip_lines").fetchall() == [(3, 4)]
 
 
+@pytest.mark.slow
 def test_the_users_column_follows_its_keys(place):
     store(place, trips="SELECT unnest(['a', 'b']) AS key, 1 AS n")
     alter(place, "trips.trips", "CASE WHEN key = 'a' THEN 'checked' END")
@@ -105,6 +107,7 @@ def test_a_column_that_a_run_no_longer_writes_is_not_the_users(place):
 
 
 @pytest.mark.parametrize("name", ["ais.vessels", "ais.positions"])
+@pytest.mark.slow
 def test_the_users_column_survives_a_load(place, rows, name):
     call("load_ais", table(rows, 0, 1), **place)
     alter(place, name, "'ACME'")
@@ -113,6 +116,7 @@ def test_the_users_column_survives_a_load(place, rows, name):
     assert ask(f"SELECT count(note) FROM {name}", place) == before != [(0,)]
 
 
+@pytest.mark.slow
 def test_a_run_does_not_replace_its_input(tmp_path, rows):
     call("trips", table(rows, 0, 1), out=tmp_path / "out")
     (tmp_path / "link.parquet").symlink_to(tmp_path / "out/trips/positions.parquet")
@@ -122,6 +126,7 @@ def test_a_run_does_not_replace_its_input(tmp_path, rows):
     assert files_in(tmp_path / "out") == before
 
 
+@pytest.mark.slow
 def test_from_changes_nothing(place, path, rows, tmp_path):
     call("load_ais", table(rows, 0, 2), **place)
     call("trips", **place)
@@ -137,6 +142,7 @@ def test_from_changes_nothing(place, path, rows, tmp_path):
         call("trips", from_=tmp_path / "absent")
 
 
+@pytest.mark.slow
 def test_loaded_ports_are_used(place, rows):
     call("load_ports", pyarrow.table({"port": ["Mine"], "lon": [-26.3], "lat": [37.2]}), **place)
     call("trips", table(rows), **place)
@@ -235,6 +241,7 @@ DuckRunner.execute = interrupted
 
 
 @pytest.mark.parametrize(("statement", "code", "days"), [("BEGIN", 130, 1), ("COMMIT", 0, 2)])
+@pytest.mark.slow
 def test_ctrl_c_stops_a_load_or_comes_too_late(tmp_path, rows, statement, code, days):
     place = {"db": tmp_path / "a.duckdb"}
     call("load_ais", table(rows, 0, 1), **place)

@@ -39,6 +39,7 @@ def rebuilt(rows, tmp_path_factory):
     return contents(place, *ANALYSES)
 
 
+@pytest.mark.slow
 def test_refresh_equals_a_rebuild_and_says_what_is_new(stale, rebuilt):
     keys = "SELECT key FROM encounters.encounters"
     before = set(ask(keys, stale))
@@ -58,6 +59,7 @@ def test_sql_and_report_name_stale_results(stale, cli):
     assert "stale" in " ".join(maritime_sql.report(**stale).summary)
 
 
+@pytest.mark.slow
 def test_new_ports_and_a_deleted_row_make_results_stale(tmp_path, rows):
     place = {"db": tmp_path / "a.duckdb"}
     call("load_ais", table(rows, 0, 1), **place)
@@ -70,6 +72,7 @@ def test_new_ports_and_a_deleted_row_make_results_stale(tmp_path, rows):
     assert ask("FROM trips.vessels WHERE vessel_id = '204000001'", place) == []
 
 
+@pytest.mark.slow
 def test_an_analysis_of_files_follows_them_from_any_folder(tmp_path, rows, monkeypatch):
     (tmp_path / "in").mkdir()
     pyarrow.parquet.write_table(table(rows, 0, 1), tmp_path / "in/a.parquet")
@@ -82,6 +85,7 @@ def test_an_analysis_of_files_follows_them_from_any_folder(tmp_path, rows, monke
     assert ask("SELECT day(max(end_ts)) FROM trips.trips", {"out": "results"}) == [(2,)]
 
 
+@pytest.mark.slow
 def test_an_analysis_of_a_query_follows_the_results_that_it_reads(place, rows):
     query = "SELECT vessel_id AS transaction, destination AS item FROM trips.trips" + " " * 5000
     call("load_ais", table(rows, 0, 1), synthetic=True, **place)
@@ -95,11 +99,13 @@ def test_an_analysis_of_a_query_follows_the_results_that_it_reads(place, rows):
         call("trips", "FROM trips.positions", **place)
 
 
+@pytest.mark.slow
 def test_rows_in_memory_cannot_be_read_again(place, rows):
     call("trips", table(rows, 0, 1), **place)
     assert "cannot be repeated" in refresh(rebuild=True, **place)[0]
 
 
+@pytest.mark.slow
 def test_results_kept_apart_from_their_data(stale, path, rebuilt, tmp_path, rows):
     apart, before = {"out": tmp_path / "apart"}, files_in(path)
     refresh(from_=path, **apart)
@@ -109,6 +115,7 @@ def test_results_kept_apart_from_their_data(stale, path, rebuilt, tmp_path, rows
     assert "Refreshed `cooccur`" in refresh(**apart)[0]
 
 
+@pytest.mark.slow
 def test_publishing_copies_only_what_changed(tmp_path, rows):
     database, folder = {"db": tmp_path / "a.duckdb"}, {"out": tmp_path / "published"}
     call("load_ais", table(rows, 0, 2), **database)
@@ -126,6 +133,7 @@ def test_publishing_copies_only_what_changed(tmp_path, rows):
         refresh(**database, **folder)
 
 
+@pytest.mark.slow
 def test_a_failing_analysis_does_not_stop_the_others(place, rows):
     call("load_ais", table(rows, 0, 0.1), **place)
     call("clusters", min_size=2, max_results=20, **place)
@@ -160,6 +168,7 @@ def test_a_killed_refresh_goes_on_where_it_stopped(stale, rebuilt):
     assert ask("FROM refresh.changes WHERE table_name = 'encounters.encounters'", stale)
 
 
+@pytest.mark.slow
 def test_a_selection_says_that_it_replaces_fuller_results(place, rows):
     call("load_ais", table(rows, 0, 2), **place)
     said = [
@@ -168,6 +177,7 @@ def test_a_selection_says_that_it_replaces_fuller_results(place, rows):
     assert said == [False, True, False]
 
 
+@pytest.mark.slow
 def test_caveats_follow_the_loaded_data_and_not_its_name(place, tmp_path, rows):
     def caveats(command, source=None, **options):
         call(command, source, **options, **place)

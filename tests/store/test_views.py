@@ -22,6 +22,7 @@ def views_of(database):
 
 @pytest.mark.parametrize("options", [{}, {"step": "7min", "max_gap": "3h"}, {"paper": True}])
 @pytest.mark.parametrize("east_deg", [0, 206])
+@pytest.mark.slow
 def test_views_equal_the_tables_of_a_folder(database, tmp_path, rows, options, east_deg):
     moved = [(ship, ts, round((lon + east_deg + 180) % 360 - 180, 5), lat) for ship, ts, lon, lat in rows]
     folder = {"out": tmp_path / "folder"}
@@ -39,6 +40,7 @@ def test_views_equal_the_tables_of_a_folder(database, tmp_path, rows, options, e
             assert client.sql(f"FROM {name}").types == maritime_sql.sql(f"FROM {name}", **folder).types
 
 
+@pytest.mark.slow
 def test_they_outlast_other_data_and_the_cache(database, rows):
     call("load_ais", table(rows, 0, 2), **database)
     call("trips", **database)
@@ -51,6 +53,7 @@ def test_they_outlast_other_data_and_the_cache(database, rows):
     assert len(ask("FROM duckdb_tables() WHERE table_name LIKE 'linked%'", database)) == 1
 
 
+@pytest.mark.slow
 def test_a_selection_is_stored_as_tables(database, rows):
     call("load_ais", table(rows, 0, 2), **database)
     call("trips", **database)

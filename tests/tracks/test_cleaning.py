@@ -121,6 +121,7 @@ def test_null_island_and_stations_go():
 
 
 @pytest.mark.parametrize("apart_m", [0, 5, 300, 50_000])
+@pytest.mark.slow
 def test_two_positions_in_one_second_leave_the_same_survivor(apart_m):
     rows = []
     for place in (0, 4, 9):
@@ -197,6 +198,7 @@ def test_a_transmitter_that_fell_silent_does_not_capture_the_ship():
     assert [row[1:] for row in kept if row[0] == "a#2"] == [row[1:] for row in other]
 
 
+@pytest.mark.slow
 def test_a_second_track_on_an_mmsi_has_its_own_trip():
     result = trips(
         table(sail(227_000_001, 9) + sail(227_000_001, 9, start_min=0.5, origin=OTHER_SEA)), ports="none"
@@ -231,6 +233,7 @@ def dirty_rows(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_dirty_input_is_accounted_for_in_any_order(seed):
     rows = dirty_rows(seed)
     kept, _, reasons = cleaned(rows)

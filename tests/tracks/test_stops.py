@@ -95,6 +95,7 @@ def test_calls_and_the_trips_between_them(ports):
     ]
 
 
+@pytest.mark.slow
 def test_min_stop_sets_the_length_of_a_stop(ports):
     rows = table(voyage("a", (60, 10), (5, 0), (30, 10)))
     calls = {

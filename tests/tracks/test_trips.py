@@ -39,6 +39,7 @@ def test_the_four_classes(ports):
     ]
 
 
+@pytest.mark.slow
 def test_three_bursts_25_hours_apart_are_three_trips():
     rows = [row for burst in range(3) for row in sail("a", 5, start_min=burst * 25 * 60)]
     assert rows_of(trips(table(rows)).trips, "trip_id, start_ts, n_positions") == [
@@ -52,6 +53,7 @@ def test_a_long_silence_parts_a_trip_from_its_port(ports):
     assert rows_of(trips(table(rows), ports=ports, min_stop="0").trips, "class, origin") == [("C4", None)]
 
 
+@pytest.mark.slow
 def test_hovering_on_the_edge_is_one_call(ports):
     rows = along("a", [6, 4, 2.5, *[1.9, 2.1] * 5, 2.6, 2.7, 2.5, 4])
     assert rows_of(trips(table(rows), ports=ports, min_stop="0").port_calls, "start_ts, end_ts") == [
@@ -90,6 +92,7 @@ def test_the_nearest_port_in_reach_is_found_anywhere(tmp_path, centre):
     )
 
 
+@pytest.mark.slow
 def test_resampling_is_linear_on_the_epoch_clock_and_stops_at_gaps():
     rows = [("a", at(0, 30 + second), -30 + second * 1e-5, 40.0) for second in (0, 100, 210, 3000, 3100)]
     resampled = rows_of(trips(table(rows), step="1min", max_gap="30min").resampled, "ts, lon")
@@ -152,17 +155,20 @@ def test_a_harbour_takes_20_stays_of_2_hours_by_the_shore(rows, given, is_found)
     assert rows_of(result.port_calls, "port, country") == named * 20 * is_found
 
 
+@pytest.mark.slow
 def test_only_many_ships_make_a_harbour_of_a_roadstead():
     assert len(trips(table(harbour(20, 2, ROADSTEAD))).anchorages.fetchall()) == 1
     assert not trips(table(harbour(4, 2, ROADSTEAD, days=5))).anchorages.fetchall()
 
 
+@pytest.mark.slow
 def test_found_harbours_can_be_given_as_ports(tmp_path):
     trips(table(harbour(20, 2)), out=tmp_path)
     result = trips(table(harbour(1, 2)), ports=tmp_path / "trips" / "anchorages.parquet")
     assert rows_of(result.trips, "class, origin") == [("C2", "14 km SW of Rade De Brest")]
 
 
+@pytest.mark.slow
 def test_the_world_port_index_is_the_default():
     result = trips(table(sail("a", 11, knots=0, origin=(-4.49, 48.38))))
     assert rows_of(result.port_calls, "port, country") == [("Rade De Brest", "France")]
@@ -195,6 +201,7 @@ def test_several_fixes_in_each_pass_of_a_satellite_are_still_sparse():
     assert "--max-gap 6h" in " ".join(trips(table(rows)).summary)
 
 
+@pytest.mark.slow
 def test_a_selection_keeps_whole_trips_with_their_numbers(tmp_path):
     rows = sail("a", 60) + sail("b", 60, start_min=600) + sail("c", 60, north_m=90_000)
     load_ais(table(rows), db=tmp_path / "ais.duckdb")
@@ -209,6 +216,7 @@ def test_a_selection_keeps_whole_trips_with_their_numbers(tmp_path):
             assert selected[name].fetchall() == whole[name].filter(f"vessel_id IN ({ships})").fetchall()
 
 
+@pytest.mark.slow
 def test_loaded_ports_replace_the_index(tmp_path):
     path = tmp_path / "own.csv"
     path.write_text("Port Name,Latitude,Longitude\nHome,40,-30\nAway,2,1\nNowhere,95,0\n")
@@ -222,6 +230,7 @@ def test_loaded_ports_replace_the_index(tmp_path):
         trips(table(along("a", [0, 4, 8])), ports=path)
 
 
+@pytest.mark.slow
 def test_the_command_prints_and_writes(cli, tmp_path, ports):
     write_csv(tmp_path / "ais.csv", along("a", [0, 0, 0, 4, 8, 12, 16, 20, 20, 20]))
     assert (
@@ -233,6 +242,7 @@ def test_the_command_prints_and_writes(cli, tmp_path, ports):
     assert "--step" in cli("trips", "ais.csv", "--step", "0s", code=2).stderr
 
 
+@pytest.mark.slow
 def test_an_empty_result_is_typed_and_explained(ports):
     empty, full = (
         trips(table(along("a", km)), ports=ports, min_stop="0") for km in ([0, 0, 0], [0, 4, 8, 12])

@@ -82,6 +82,7 @@ def test_the_command_prints_and_changes_nothing(cli, store):
     assert contents() == before
 
 
+@pytest.mark.slow
 def test_a_name_finds_only_the_time_in_which_its_hull_had_the_id(tmp_path):
     for start_min, hull in ((0, ("ALBA", 9074729)), (100_000, ("BRISA", 9176187))):
         rows = voyage(219000001, [(2, 10)], start_min=start_min)
