@@ -47,10 +47,6 @@ def booleans(column: Column) -> str | None:
     )
 
 
-def repeating(column: Column) -> str | None:
-    return None if column.repeats() else "its values never repeat"
-
-
 def dates(column: Column) -> str | None:
     """Dates, with or without a time of day."""
     form = times.form_of(column)

@@ -158,7 +158,7 @@ SELECT
     rule_pooled.odds_ratio,
     rule_pooled.pooled_odds_ratio AS pooled,
     printf('%.2f to %.2f', rule_pooled.pooled_low, rule_pooled.pooled_high)
-        AS "95% interval",  -- noqa: RF05
+        AS "95% interval",
     rule_pooled.verdict,
     rule_pooled.vanishes_in
 FROM {top_rules}

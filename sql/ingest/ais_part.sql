@@ -14,7 +14,7 @@ WHERE _fault IS NULL;
 -- step: with_text (view). Typed rows, each with its values as one text. Only the rejects are ever read from
 -- here.
 SELECT
-    COLUMNS('^_ais_(.*)') AS '\1',  -- noqa: RF05
+    COLUMNS('^_ais_(.*)') AS '\1',
     _file_no,
     _row,
     _fault,
@@ -42,7 +42,7 @@ WITH judged AS (
 )
 
 SELECT
-    COLUMNS($kept) AS '\1\2',  -- noqa: RF05
+    COLUMNS($kept) AS '\1\2',
     _ais_ship_text AS ship_text,
     CASE
         WHEN _ais_is_unplaced OR _ais_is_doubtful THEN concat(

@@ -4,8 +4,6 @@
 -- outputs: split_date, training, training_deficiencies, training_clues, questions, question_clues, hits,
 --     evaluation, printed
 -- portable: no
--- Quoted names are printed as headings.
--- noqa: disable=RF05,RF06
 
 -- step: split_date (view). One row: the last day of the earlier four fifths of the inspections, if most have
 -- a date and some are later.

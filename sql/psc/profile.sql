@@ -3,8 +3,6 @@
 --     deficiencies(code_number), names(item, name)
 -- outputs: profile, category_profile, printed_profile, printed_categories, totals
 -- portable: no
--- Quoted names are printed as headings.
--- noqa: disable=RF05,RF06
 
 -- step: sums. One row per group. Where a list of detentions is mixed with full inspections, only the full
 -- inspections count towards the detention figures.

@@ -4,8 +4,6 @@
 --     names(item, name), settings(setting_id)
 -- outputs: listed_small_sets, needed_sets, setting, network, top_rules, first_settings, totals
 -- portable: no
--- Quoted names are printed as headings.
--- noqa: disable=RF05,RF06
 
 -- step: listed_small_sets. The counts of single items and pairs, where the engine lists every frequent set.
 SELECT

@@ -4,8 +4,6 @@
 --     questions(question, ship), question_clues(question, clue, kind), names(item, name)
 -- outputs: base_rates, clue_rules, weighted_clues, ranked, suggestion_rules, suggestions, totals, printed
 -- portable: no
--- Quoted names are printed as headings.
--- noqa: disable=RF05,RF06
 
 -- step: items. One row per distinct item of a past inspection.
 SELECT DISTINCT
